@@ -1,0 +1,3 @@
+"""Human-baseline studies for video deep-research benchmarks."""
+
+__version__ = "0.1.0"

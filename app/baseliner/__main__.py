@@ -1,0 +1,3 @@
+from baseliner.cli import main
+
+main()

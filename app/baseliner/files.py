@@ -1,0 +1,54 @@
+"""Writing files so that a reader finds the old one or the new one, never half of one."""
+
+import hashlib
+import os
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+from baseliner.ids import new_id
+
+
+@contextmanager
+def atomic_file(path: Path) -> Iterator[BinaryIO]:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".{new_id()}.partial")
+    try:
+        with partial.open("xb") as file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+@contextmanager
+def staged_folder(folder: Path) -> Iterator[Path]:
+    """Yield a scratch folder whose files replace their namesakes in `folder`, all or none."""
+    folder.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=folder, prefix=".partial-") as scratch:
+        new, old = Path(scratch, "new"), Path(scratch, "old")
+        new.mkdir()
+        old.mkdir()
+        yield new
+        names = sorted(path.name for path in new.iterdir())
+        moves = [(folder / name, old / name) for name in names if (folder / name).is_file()]
+        moves += [(new / name, folder / name) for name in names]
+        made = []
+        try:
+            for source, target in moves:
+                source.replace(target)
+                made.append((source, target))
+        except BaseException:
+            # On Windows a table that is open in Excel cannot be moved.
+            for source, target in reversed(made):
+                target.replace(source)
+            raise
+
+
+def sha256_of(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

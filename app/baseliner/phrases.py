@@ -1,0 +1,25 @@
+"""How numbers and lists are worded for people."""
+
+from collections.abc import Iterable
+from fractions import Fraction
+from math import floor
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun if number == 1 else noun + 's'}"
+
+
+def some_of(items: Iterable[str], separator: str = ", ", limit: int = 10) -> str:
+    listed = list(items)
+    rest = [f"and {len(listed) - limit:,} more"] if len(listed) > limit else []
+    return separator.join(listed[:limit] + rest)
+
+
+def rounded(number: Fraction | float, places: int) -> str:
+    """Half up, for a number that is not negative. Floats would print 10.625 as 10.62."""
+    whole, part = divmod(floor(Fraction(str(number)) * 10**places + Fraction(1, 2)), 10**places)
+    return f"{whole:,}.{part:0{places}}"
+
+
+def percent(share: Fraction) -> str:
+    return f"{rounded(share * 100, 2)}%"

@@ -1,0 +1,34 @@
+"""Reading text files that people saved, in whatever encoding."""
+
+import io
+from pathlib import Path
+from typing import NamedTuple
+
+import chardet
+
+from baseliner.errors import BaselinerError
+
+
+class Text(NamedTuple):
+    text: str
+    encoding: str
+
+
+def read_text(path: Path, encoding: str | None = None) -> Text:
+    content = path.read_bytes()
+    found = (
+        encoding
+        or chardet.detect(
+            content,
+            max_bytes=len(content) or 1,
+            prefer_superset=True,
+            encoding_era=chardet.EncodingEra.MODERN_WEB,
+        )["encoding"]
+    )
+    if found is None:
+        raise BaselinerError(f"{path} is not a text file.")
+    try:
+        text = io.TextIOWrapper(io.BytesIO(content), found).read()
+    except (UnicodeError, LookupError) as error:
+        raise BaselinerError(f"{path} cannot be read as {found}: {error}.") from error
+    return Text(text.removeprefix("\ufeff"), "utf-8" if content.isascii() else found)
