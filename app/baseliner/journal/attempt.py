@@ -1,0 +1,131 @@
+"""An attempt's state, as a pure function of its events. Windows and collection share it."""
+
+import json
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from enum import StrEnum
+from os.path import commonprefix
+
+from baseliner.errors import BaselinerError
+from baseliner.journal.events import Event, Kind
+
+
+class Phase(StrEnum):
+    NEW = "new"
+    WATCHING = "watching"
+    RESEARCHING = "researching"
+    RATING = "rating"
+    DONE = "done"
+
+
+class Outcome(StrEnum):
+    ANSWERED = "answered"
+    GAVE_UP = "gave_up"
+    TIMED_OUT = "timed_out"
+    UNFINISHED = "unfinished"
+
+
+_TRAIL_ONLY = frozenset(
+    {
+        Kind.HEARTBEAT,
+        Kind.VIDEO_PLAYED,
+        Kind.VIDEO_PAUSED,
+        Kind.VIDEO_FAILED,
+        Kind.NAVIGATION,
+        Kind.LOAD_FAILED,
+        Kind.BLOCKED,
+        Kind.DOWNLOAD,
+    }
+)
+
+
+@dataclass
+class AttemptState:
+    phase: Phase = Phase.NEW
+    kit_id: str | None = None
+    on_break: bool = False
+    set_aside: bool = False
+    video_position_ms: int | None = None
+    """The furthest frame shown, or None while the viewing is unspent."""
+    drafts: dict[str, str] = field(default_factory=lambda: {"answer": "", "notes": ""})
+    tabs: dict[int, str] = field(default_factory=dict)
+    selected_tab: int | None = None
+    outcome: Outcome = Outcome.UNFINISHED
+    answer: str = ""
+    locked_by: bytes | None = None
+    """The hash of the event that locked the answer."""
+    difficulty: int | None = None
+    bot_verdict: bool | None = None
+
+    @classmethod
+    def of(cls, events: Iterable[Event]) -> "AttemptState":
+        state = cls()
+        for event in events:
+            state.apply(event)
+        return state
+
+    def apply(self, event: Event) -> None:
+        if event.kind in _TRAIL_ONLY:
+            return
+        match event.kind, json.loads(event.data), self.phase:
+            case Kind.QUESTION_SHOWN, {"kit_id": str(kit_id), "video": bool(video)}, Phase.NEW:
+                self.kit_id = kit_id
+                self.phase = Phase.WATCHING if video else Phase.RESEARCHING
+            case Kind.VIDEO_PROGRESS, {"position_ms": int(position)}, Phase.WATCHING:
+                self.video_position_ms = max(position, self.video_position_ms or 0)
+            case Kind.VIEWING_ENDED, _, Phase.WATCHING:
+                self.phase = Phase.RESEARCHING
+            case Kind.TAB_OPENED | Kind.PAGE_LOADED, {"tab": int(tab), "url": str(url)}, _:
+                self.tabs[tab] = url
+            case Kind.TAB_SELECTED, {"tab": int(tab)}, _:
+                self.selected_tab = tab
+            case Kind.TAB_CLOSED, {"tab": int(tab)}, _:
+                self.tabs.pop(tab, None)
+            case (
+                Kind.DRAFT_CHANGED,
+                {
+                    "field": "answer" | "notes" as name,
+                    "at": int(at),
+                    "cut": int(cut),
+                    "put": str(put),
+                },
+                _,
+            ):
+                self.drafts[name] = self.drafts[name][:at] + put + self.drafts[name][at + cut :]
+            case Kind.BREAK_STARTED, _, _:
+                self.on_break = True
+            case Kind.SET_ASIDE, _, _:
+                self.set_aside = True
+            case Kind.RESUMED, _, _:
+                self.on_break = self.set_aside = False
+            case (
+                Kind.ANSWER_LOCKED,
+                {"outcome": "answered" | "gave_up" as outcome, "answer": str(answer)},
+                Phase.RESEARCHING,
+            ):
+                self.outcome, self.answer, self.locked_by = Outcome(outcome), answer, event.hash
+                self.phase = Phase.RATING
+            case Kind.RATED, {"difficulty": 1 | 2 | 3 | 4 | 5 as difficulty}, Phase.RATING:
+                self.difficulty, self.phase = difficulty, Phase.DONE
+            case Kind.BOT_VERDICT, {"correct": bool(correct)}, Phase.RATING:
+                self.bot_verdict = correct
+            case _:
+                raise BaselinerError(
+                    f"Event {event.seq} of the journal ({event.kind}) is not one that "
+                    f"Baseliner writes for an attempt that is {self.phase}."
+                )
+
+
+def draft_change(old: str, new: str) -> dict[str, object]:
+    """Only what changed, so that long notes do not make the journal grow with their square."""
+    at = len(commonprefix([old, new]))
+    kept = len(commonprefix([old[at:][::-1], new[at:][::-1]]))
+    return {"at": at, "cut": len(old) - at - kept, "put": new[at : len(new) - kept]}
+
+
+def by_assignment(events: Iterable[Event]) -> dict[str, list[Event]]:
+    grouped: dict[str, list[Event]] = {}
+    for event in events:
+        if event.assignment_id is not None:
+            grouped.setdefault(event.assignment_id, []).append(event)
+    return grouped

@@ -1,0 +1,81 @@
+"""Events and their hash chain. docs/formats.md lists the data of each kind."""
+
+import hashlib
+from collections.abc import Iterable
+from enum import StrEnum
+from typing import NamedTuple
+
+from baseliner.errors import BaselinerError
+
+
+class Kind(StrEnum):
+    RUN_STARTED = "run_started"
+    KIT_ADDED = "kit_added"
+    HEARTBEAT = "heartbeat"
+    QUESTION_SHOWN = "question_shown"
+    VIDEO_PLAYED = "video_played"
+    VIDEO_PAUSED = "video_paused"
+    VIDEO_PROGRESS = "video_progress"
+    VIDEO_FAILED = "video_failed"
+    VIEWING_ENDED = "viewing_ended"
+    TAB_OPENED = "tab_opened"
+    TAB_SELECTED = "tab_selected"
+    TAB_CLOSED = "tab_closed"
+    NAVIGATION = "navigation"
+    PAGE_LOADED = "page_loaded"
+    LOAD_FAILED = "load_failed"
+    BLOCKED = "blocked"
+    DOWNLOAD = "download"
+    DRAFT_CHANGED = "draft_changed"
+    BREAK_STARTED = "break_started"
+    SET_ASIDE = "set_aside"
+    RESUMED = "resumed"
+    ANSWER_LOCKED = "answer_locked"
+    RATED = "rated"
+    BOT_VERDICT = "bot_verdict"
+
+
+class Event(NamedTuple):
+    seq: int
+    run_id: str
+    wall_us: int
+    mono_us: int
+    kind: str
+    assignment_id: str | None
+    data: str
+    """JSON, kept as the very text that was hashed."""
+    hash: bytes
+
+
+class Identity(NamedTuple):
+    """Whose journal this is. It seeds the chain, so events cannot be moved to another."""
+
+    study_id: str
+    participant_id: str
+    journal_id: str
+    simulated: bool
+
+    @property
+    def genesis(self) -> bytes:
+        return link(b"", (*self[:3], int(self.simulated)))
+
+
+class Snapshot(NamedTuple):
+    identity: Identity
+    envelopes: list[bytes]
+    events: list[Event]
+
+
+def link(previous: bytes, fields: Iterable[object]) -> bytes:
+    text = "\x1f".join(["" if field is None else str(field) for field in fields])
+    return hashlib.blake2b(previous + text.encode(), digest_size=16).digest()
+
+
+def verify_chain(identity: Identity, events: Iterable[Event]) -> None:
+    previous = identity.genesis
+    for seq, event in enumerate(events, start=1):
+        previous = link(previous, event[:-1])
+        if event.seq != seq or event.hash != previous:
+            raise BaselinerError(
+                f"The journal was changed after it was written: its chain breaks at event {seq}."
+            )

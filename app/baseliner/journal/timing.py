@@ -1,0 +1,38 @@
+"""How long an attempt took, derived from its events."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from baseliner.journal.events import Event, Kind
+
+GAP_US = 5_000_000
+_STOPS: dict[str, bool] = {Kind.BREAK_STARTED: True, Kind.SET_ASIDE: True, Kind.RESUMED: False}
+
+
+class Timing(NamedTuple):
+    time_s: float
+    """From the question's first showing to the answer's locking, less breaks and gaps."""
+    span_s: float
+    """The same stretch by the wall clock, with nothing taken off."""
+
+
+def timing_of(events: Sequence[Event]) -> Timing:
+    """Time one attempt. Every event counts as a heartbeat."""
+    worked_us, stopped, last = 0, False, events[0]
+    for before, last in pairwise(events):
+        stopped = _STOPS.get(before.kind, stopped)
+        if not stopped and not _is_gap(before, last):
+            worked_us += last.mono_us - before.mono_us
+        if last.kind == Kind.ANSWER_LOCKED:
+            break
+    return Timing(worked_us / 1e6, (last.wall_us - events[0].wall_us) / 1e6)
+
+
+def _is_gap(before: Event, after: Event) -> bool:
+    # Both clocks are needed: in sleep the monotonic one stops on Linux and macOS, not on Windows.
+    return (
+        before.run_id != after.run_id
+        or not 0 <= after.mono_us - before.mono_us <= GAP_US
+        or after.wall_us - before.wall_us > GAP_US
+    )

@@ -1,0 +1,96 @@
+"""What a kit says. No field here can hold a reference, an evidence link or another person."""
+
+import struct
+import zlib
+from dataclasses import dataclass
+
+import nacl.exceptions
+import nacl.utils
+from nacl.secret import SecretBox
+from nacl.signing import SigningKey, VerifyKey
+from pydantic import Field, ValidationError
+
+from baseliner.errors import refuse_newer
+from baseliner.framing import Frame, inflate
+from baseliner.policy import Engine, Rule
+from baseliner.strict import Strict
+
+KIT = Frame("kit", b"BASELINER-KIT\r\n\x1a", version=1, max_bytes=64 << 20)
+# The version is repeated here because journals and results files keep envelopes without a frame.
+_PREFIX = struct.Struct(">H32s32s")
+
+
+class Protocol(Strict):
+    """The terms that a participant works under."""
+
+    title: str
+    contact: str
+    texts: dict[str, str]
+    engines: list[Engine] = Field(min_length=1)
+    rules: list[Rule]
+    rule_versions: dict[str, str]
+
+
+class KitVideo(Strict):
+    sha256: str
+    size: int
+    duration_ms: int
+
+
+class KitTask(Strict):
+    assignment_id: str
+    task_id: str
+    task_version: int
+    slot: int
+    position: int
+    condition: str
+    question: str
+    video: KitVideo | None
+    blocked_hashes: list[str]
+
+
+class Manifest(Strict):
+    kit_id: str = Field(pattern=r"^[0-9a-f]+$")
+    study_id: str = Field(pattern=r"^[0-9a-f]+$")
+    participant_id: str
+    batch: int
+    issued_us: int
+    protocol_version: int
+    protocol: Protocol
+    salt: str
+    tasks: list[KitTask]
+
+    @property
+    def videos(self) -> list[KitVideo]:
+        """Each video once, in the order in which the kit stores them."""
+        return list(dict.fromkeys(task.video for task in self.tasks if task.video))
+
+
+@dataclass(frozen=True)
+class Envelope:
+    """A manifest, signed by the study and encrypted against casual looking."""
+
+    manifest: Manifest
+    study_key: bytes
+    content_key: bytes
+    raw: bytes
+
+    @classmethod
+    def sign(cls, manifest: Manifest, key: SigningKey) -> "Envelope":
+        study_key, content_key = bytes(key.verify_key), nacl.utils.random(SecretBox.KEY_SIZE)
+        signed = key.sign(zlib.compress(manifest.model_dump_json().encode()))
+        prefix = _PREFIX.pack(KIT.version, study_key, content_key)
+        return cls(
+            manifest, study_key, content_key, prefix + SecretBox(content_key).encrypt(signed)
+        )
+
+    @classmethod
+    def open(cls, raw: bytes) -> "Envelope":
+        try:
+            version, study_key, content_key = _PREFIX.unpack_from(raw)
+            refuse_newer("This kit", version, KIT.version)
+            signed = SecretBox(content_key).decrypt(raw[_PREFIX.size :])
+            content = inflate(VerifyKey(study_key).verify(signed), KIT)
+            return cls(Manifest.model_validate_json(content), study_key, content_key, raw)
+        except (struct.error, nacl.exceptions.CryptoError, ValidationError) as error:
+            raise KIT.damaged() from error

@@ -1,0 +1,86 @@
+"""A participant's folder on their own computer: journal, cookies and downloads."""
+
+from collections.abc import Callable
+from contextlib import ExitStack
+from functools import partial
+from pathlib import Path
+from typing import Self
+
+from filelock import FileLock, Timeout
+
+from baseliner import locations
+from baseliner.errors import BaselinerError
+from baseliner.files import atomic_file
+from baseliner.ids import derived_id, file_name_part
+from baseliner.journal import SUFFIX, Journal, seal_results
+from baseliner.kit import Kit, KitVideo, VideoReader
+from baseliner.progress import Progress
+from baseliner.sitting.moves import Sitting
+
+
+class Workplace:
+    """Found by the ids inside the kit, so a renamed or copied kit leads to the same journal."""
+
+    def __init__(
+        self, kit_path: Path, *, data_folder: Path | None = None, results_folder: Path | None = None
+    ):
+        kit = Kit.open(kit_path)
+        manifest = kit.envelope.manifest
+        study_id, participant_id = manifest.study_id, manifest.participant_id
+        root = data_folder or locations.data_folder()
+        self.folder = root / "journals" / derived_id(study_id, participant_id)
+        self.folder.mkdir(parents=True, exist_ok=True)
+        with ExitStack() as opened:
+            try:
+                opened.enter_context(FileLock(self.folder / "in-use.lock", timeout=0))
+            except Timeout:
+                raise BaselinerError(
+                    "Your tasks are already open in another Baseliner window. Use that one."
+                ) from None
+            journal = Journal(self.folder / "journal.sqlite", study_id, participant_id)
+            opened.callback(journal.close)
+            self.sitting = Sitting(journal, kit.envelope, kit.path)
+            self._opened = opened.pop_all()
+        name = f"results-{file_name_part(participant_id)}-{journal.identity.journal_id[:6]}{SUFFIX}"
+        self.results_path = (results_folder or locations.results_folder()) / name
+
+    def video_opener(self, video: KitVideo) -> Callable[[Progress], VideoReader]:
+        """Work for another thread: find the video in a kit that is still there, and check it."""
+        paths = [
+            self.sitting.journal.kit_path(manifest.kit_id)
+            for manifest in reversed(self.sitting.manifests)
+            if video in manifest.videos
+        ]
+        return partial(_open_video, paths, video)
+
+    def write_results(self, path: Path | None = None) -> Path:
+        """Any thread may call this."""
+        sealed = seal_results(self.sitting.journal.snapshot(), self.sitting.study_key)
+        with atomic_file(path or self.results_path) as file:
+            file.write(sealed)
+        return path or self.results_path
+
+    def close(self) -> None:
+        self._opened.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+
+def _open_video(paths: list[Path], video: KitVideo, progress: Progress) -> VideoReader:
+    for kit in (Kit.open(path) for path in paths if path.is_file()):
+        if video in kit.envelope.manifest.videos:
+            reader = kit.read_video(video)
+            try:
+                reader.verify(progress)
+            except BaseException:
+                reader.close()
+                raise
+            return reader
+    raise BaselinerError(
+        f"The video is in the kit {paths[0].name}, which was moved or deleted. "
+        "Close Baseliner and open that kit again."
+    )
