@@ -1,0 +1,98 @@
+"""Joining who counts with what was judged."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from math import fsum
+from typing import NamedTuple
+
+from sqlmodel import Session
+
+from baseliner.analysis.figures import Summary, Tally, summarise
+from baseliner.counting import NotCounted, standings
+from baseliner.grading import standing_verdicts
+from baseliner.journal import Outcome
+from baseliner.study import Settings, Study
+from baseliner.study.schema import Assignment, Attempt, Origin, Task, Verdict
+from baseliner.tasks import all_tasks
+
+
+class Judged(NamedTuple):
+    attempt: Attempt
+    assignment: Assignment | None
+    why_not_counted: NotCounted | None
+    verdict: Verdict | None
+
+    @property
+    def counted(self) -> bool:
+        return self.why_not_counted is None
+
+    @property
+    def simulated(self) -> bool:
+        return self.attempt.origin == Origin.SIMULATED
+
+    @property
+    def correct(self) -> bool | None:
+        if self.attempt.outcome in (Outcome.GAVE_UP, Outcome.TIMED_OUT):
+            return False
+        return self.verdict.correct if self.verdict else None
+
+
+class ScoredTask(NamedTuple):
+    task: Task
+    tally: Tally
+    tier: str | None
+    simulated: bool
+
+
+@dataclass(frozen=True)
+class Findings:
+    settings: Settings
+    attempts: list[Judged]
+    tasks: list[ScoredTask]
+    summary: Summary
+    total_hours: float | None
+    """Of the counted attempts that have a time; None if there are some and none has."""
+    n_untimed: int
+    n_simulated: int
+    """Counted attempts by bots."""
+    n_conflicts: int
+    """Slots that wait for the coordinator to choose among rival attempts."""
+
+
+def analyse(study: Study) -> Findings:
+    with study.reading() as session:
+        return findings_of(session, study.settings)
+
+
+def findings_of(session: Session, settings: Settings) -> Findings:
+    verdicts = standing_verdicts(session)
+    attempts = [
+        Judged(*standing, verdicts.get(standing.attempt.attempt_id))
+        for standing in standings(session, settings.design)
+    ]
+    counted = [each for each in attempts if each.counted]
+    by_task: dict[str, list[Judged]] = defaultdict(list)
+    for each in counted:
+        by_task[each.attempt.task_id].append(each)
+    tasks = [_score(task, by_task[task.task_id], settings) for task in all_tasks(session)]
+    times = [each.attempt.time_s for each in counted if each.attempt.time_s is not None]
+    in_conflict = (each for each in attempts if each.why_not_counted == NotCounted.CONFLICT)
+    return Findings(
+        settings,
+        attempts,
+        tasks,
+        summarise([task.tally for task in tasks], settings.tiers),
+        total_hours=fsum(times) / 3600 if times or not counted else None,
+        n_untimed=len(counted) - len(times),
+        n_simulated=sum(each.simulated for each in counted),
+        n_conflicts=len({each.attempt.assignment_id for each in in_conflict}),
+    )
+
+
+def _score(task: Task, counted: list[Judged], settings: Settings) -> ScoredTask:
+    marks = [each.correct for each in counted]
+    tally = Tally(
+        settings.design.attempts_per_task, len(marks), marks.count(True), marks.count(None)
+    )
+    simulated = any(each.simulated for each in counted)
+    return ScoredTask(task, tally, tally.tier(settings.tiers), simulated)

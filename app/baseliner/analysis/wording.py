@@ -1,0 +1,62 @@
+"""The findings in sentences, for commands and windows alike."""
+
+from collections import Counter
+
+from baseliner.analysis.findings import Findings
+from baseliner.phrases import count, percent, rounded
+
+
+def headline(findings: Findings) -> list[str]:
+    summary, lines = findings.summary, []
+    if findings.n_simulated:
+        lines.append(
+            f"SIMULATED: {findings.n_simulated:,} of {count(summary.n_attempts, 'counted attempt')} "
+            "are by bots, so these figures say nothing about people."
+        )
+    complete = f"{summary.n_complete_tasks:,} of {count(summary.n_tasks, 'task')} complete"
+    if summary.accuracy is not None:
+        lines.append(f"Human baseline: {percent(summary.accuracy)} ({complete}).")
+    elif summary.accuracy_bounds:
+        low, high = map(percent, summary.accuracy_bounds)
+        lines.append(
+            f"Human baseline: not final. It lies between {low} and {high} over the "
+            f"{count(summary.n_full_tasks, 'task')} with all attempts in ({complete})."
+        )
+    else:
+        lines.append(f"Human baseline: none yet, as no task has all its attempts ({complete}).")
+    return lines
+
+
+def tier_lines(findings: Findings) -> list[str]:
+    summary = findings.summary
+    lines = [
+        f"  {name}: {count(n_tasks, 'task')}"
+        + ("" if share is None else f", {percent(share)} correct")
+        for name, (n_tasks, share) in summary.tiers.items()
+    ]
+    lines.append(
+        f"{summary.n_correct:,} of {count(summary.n_attempts, 'counted attempt')} correct; "
+        f"{count(summary.solved_by_any, 'task')} solved by anyone."
+    )
+    if findings.total_hours:
+        untimed = f", with no time for {findings.n_untimed:,} of them" if findings.n_untimed else ""
+        lines.append(f"Hours in counted attempts: {rounded(findings.total_hours, 1)}{untimed}.")
+    return lines
+
+
+def what_waits(findings: Findings) -> list[str]:
+    lines = []
+    if n_undecided := findings.summary.n_undecided:
+        lines.append(
+            f"Undecided: {count(n_undecided, 'answer')}. `grade` decides exact matches; "
+            "for the rest see `attempts list --undecided` and `verdicts set`."
+        )
+    if reasons := Counter(each.why_not_counted for each in findings.attempts if not each.counted):
+        listed = ", ".join(f"{number:,} {reason}" for reason, number in reasons.most_common())
+        lines.append(f"Kept but not counted: {listed}. See `attempts list --not-counted`.")
+    if findings.n_conflicts:
+        lines.append(
+            f"Rival attempts wait for your ruling in {count(findings.n_conflicts, 'slot')}. "
+            "Pick one with `attempts choose`."
+        )
+    return lines

@@ -1,0 +1,22 @@
+"""The `baseliner` command. Each command imports what it needs when it runs, to start fast."""
+
+import sys
+
+from baseliner.cli import assigning, preparing, results, windows
+from baseliner.cli.app import app
+from baseliner.cli.output import warn
+from baseliner.errors import describe
+
+__all__ = ["assigning", "main", "preparing", "results", "windows"]
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        # A pipe on Windows would otherwise get the ANSI code page, which lacks most scripts.
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    try:
+        app(prog_name="baseliner")
+    except Exception as error:
+        warn(f"Error: {describe(error)}")
+        sys.exit(1)

@@ -1,0 +1,204 @@
+"""Commands that take results in, judge them and write them out."""
+
+import getpass
+from datetime import UTC, datetime
+from enum import StrEnum
+from itertools import groupby
+from operator import itemgetter
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from baseliner.cli import app as cli
+from baseliner.cli.output import progress_bar, say, say_how_read, show
+from baseliner.errors import BaselinerError
+from baseliner.phrases import count
+
+if TYPE_CHECKING:
+    from baseliner.study import Study
+
+AttemptId = Annotated[str, typer.Argument(metavar="ATTEMPT", help="An id from `attempts list`.")]
+
+
+class Mark(StrEnum):
+    CORRECT = "correct"
+    WRONG = "wrong"
+    UNDECIDED = "undecided"
+
+
+_MARKS = {True: Mark.CORRECT, False: Mark.WRONG, None: Mark.UNDECIDED}
+
+
+@cli.app.command()
+def collect(
+    folder: cli.StudyFolder,
+    paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="Files or folders.")],
+) -> None:
+    """Take in participants' results files."""
+    from baseliner import collection
+
+    study = cli.open_study(folder)
+    with progress_bar("Collecting") as progress:
+        outcomes = collection.collect(study, paths, progress)
+    refused = {path: each for path, each in outcomes.items() if isinstance(each, BaselinerError)}
+    for path, each in outcomes.items():
+        if not isinstance(each, BaselinerError):
+            who = f"{each.participant_id}{' (simulated)' * each.simulated}"
+            say(f"{path.name}: {who}, {each.arrival}, {count(each.n_finished, 'task')} finished.")
+    _say_what_waits(study)
+    if refused:
+        causes = "".join(f"\n  {path}: {cause}" for path, cause in refused.items())
+        raise BaselinerError(f"{len(refused)} of {count(len(outcomes), 'file')} not taken:{causes}")
+
+
+@cli.attempts.command("import")
+def import_attempts(
+    folder: cli.StudyFolder,
+    file: cli.TableFile,
+    columns: cli.Columns = None,
+    sheet: cli.Sheet = None,
+    encoding: cli.Encoding = None,
+) -> None:
+    """Add attempts that were recorded elsewhere."""
+    from baseliner import collection
+
+    study = cli.open_study(folder)
+    report = collection.import_attempts(study, file, cli.read_options(columns, sheet, encoding))
+    say_how_read(report.table, "Not read")
+    say(
+        f"{count(report.n_added, 'new attempt')}, {report.n_known:,} known already; "
+        f"{count(report.n_new_participants, 'new participant')}."
+    )
+    if report.n_gave_up:
+        say(f"Taken as giving up, which counts as not correct: {count(report.n_gave_up, 'row')}.")
+    _say_what_waits(study)
+
+
+@cli.attempts.command("list")
+def list_attempts(
+    folder: cli.StudyFolder,
+    undecided: Annotated[
+        bool, typer.Option("--undecided", help="Only counted answers that wait for a verdict.")
+    ] = False,
+    not_counted: Annotated[
+        bool, typer.Option("--not-counted", help="Only attempts that do not count.")
+    ] = False,
+    as_json: cli.AsJson = False,
+) -> None:
+    """List the attempts, with their verdicts."""
+    from baseliner.analysis import analyse
+
+    findings = analyse(cli.open_study(folder))
+    tasks = {each.task.task_id: each.task for each in findings.tasks}
+    rows = [
+        {
+            **each.attempt.model_dump(
+                include={"attempt_id", "participant_id", "task_id", "origin"}
+            ),
+            "outcome": each.attempt.outcome,
+            "counted": each.counted,
+            "why_not_counted": each.why_not_counted,
+            "verdict": _MARKS[each.correct],
+            "answer": each.attempt.answer,
+            "reference": tasks[each.attempt.task_id].reference,
+            "question": tasks[each.attempt.task_id].question,
+        }
+        for each in findings.attempts
+        if not (undecided and (each.correct is not None or not each.counted))
+        and not (not_counted and each.counted)
+    ]
+    if undecided and not as_json:
+        # In full and without names: a cut answer cannot be judged, and a name could sway.
+        for task_id, group in groupby(
+            sorted(rows, key=itemgetter("task_id")), itemgetter("task_id")
+        ):
+            say(f"Task {task_id}: {tasks[task_id].question}\nReference: {tasks[task_id].reference}")
+            for row in group:
+                say(f"  {row['attempt_id']}  {' '.join(row['answer'].split())}")
+            say("")
+        return
+    standing = ["origin", "outcome", "why_not_counted", "verdict"]
+    show(rows, as_json, ["attempt_id", "participant_id", "task_id", *standing, "answer"])
+
+
+@cli.attempts.command()
+def choose(
+    folder: cli.StudyFolder,
+    attempt_id: AttemptId,
+    reason: Annotated[str, typer.Option(metavar="TEXT", help="Kept with the ruling.")],
+) -> None:
+    """Say which of a person's rival attempts at one task counts."""
+    from baseliner.counting import choose_attempt
+
+    attempt = choose_attempt(cli.open_study(folder), attempt_id, reason)
+    say(f"This attempt by {attempt.participant_id} now counts for task {attempt.task_id}.")
+
+
+@cli.app.command()
+def grade(folder: cli.StudyFolder) -> None:
+    """Give the verdicts that need no person."""
+    from baseliner import grading
+
+    study = cli.open_study(folder)
+    say(f"Marked {count(grading.grade(study), 'answer')} as correct by exact match.")
+    _say_what_waits(study)
+
+
+@cli.verdicts.command("set")
+def set_verdicts(
+    folder: cli.StudyFolder,
+    mark: Annotated[Mark, typer.Argument(case_sensitive=False)],
+    attempt_ids: Annotated[
+        list[str], typer.Argument(metavar="ATTEMPT...", help="Ids from `attempts list`.")
+    ],
+    by: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Who judged.  [default: your user name]")
+    ] = None,
+    reason: Annotated[str, typer.Option(metavar="TEXT", help="Kept with the verdict.")] = "",
+) -> None:
+    """Judge answers by hand. This outranks any other verdict."""
+    from baseliner import grading
+
+    correct = next(value for value, word in _MARKS.items() if word == mark)
+    grading.set_verdicts(
+        cli.open_study(folder), attempt_ids, correct, by or getpass.getuser(), reason
+    )
+    say(f"Marked {count(len(attempt_ids), 'answer')} as {mark}.")
+
+
+@cli.verdicts.command()
+def history(folder: cli.StudyFolder, attempt_id: AttemptId, as_json: cli.AsJson = False) -> None:
+    """Show every verdict that an attempt has had."""
+    from baseliner.grading import verdict_history
+
+    columns = ["source", "grader", "reference_version", "reason"]
+    rows = [
+        {
+            "time": datetime.fromtimestamp(each.created_us // 10**6, UTC).isoformat(),
+            "verdict": _MARKS[each.correct],
+            **each.model_dump(include=set(columns)),
+        }
+        for each in verdict_history(cli.open_study(folder), attempt_id)
+    ]
+    show(rows, as_json, ["time", "verdict", *columns])
+
+
+@cli.app.command()
+def export(folder: cli.StudyFolder, out: cli.OutFolder) -> None:
+    """Write the dataset: baseline, tiers, attempts and events."""
+    from baseliner.analysis.wording import headline, tier_lines, what_waits
+    from baseliner.export import export as write_dataset
+
+    with progress_bar("Exporting") as progress:
+        findings = write_dataset(cli.open_study(folder), out, progress)
+    say("\n".join([*headline(findings), *tier_lines(findings), *what_waits(findings)]))
+    say(f"Wrote the dataset to {out}.")
+
+
+def _say_what_waits(study: "Study") -> None:
+    from baseliner.analysis import analyse
+    from baseliner.analysis.wording import what_waits
+
+    for line in what_waits(analyse(study)):
+        say(line)

@@ -1,0 +1,65 @@
+"""Keeping the longest copy of each journal, and each side of a fork.
+
+The set of longest copies is the same whatever the order in which files arrive.
+"""
+
+from enum import StrEnum
+
+from sqlmodel import Session, select
+
+from baseliner.journal import Event, Snapshot
+from baseliner.study.schema import Branch, StoredEvent
+
+
+class Arrival(StrEnum):
+    NEW = "new"
+    KNOWN = "nothing new"
+    FORK = "a fork of a known journal"
+
+
+def branches_of(session: Session, participant_id: str) -> list[Branch]:
+    """In an order that does not depend on when they were collected."""
+    found = session.exec(select(Branch).where(Branch.participant_id == participant_id))
+    return sorted(found, key=lambda branch: (branch.journal_id, branch.head))
+
+
+def merge_snapshot(session: Session, snapshot: Snapshot) -> tuple[Arrival, Branch]:
+    identity, events = snapshot.identity, snapshot.events
+    same_journal = [
+        branch
+        for branch in branches_of(session, identity.participant_id)
+        if branch.journal_id == identity.journal_id
+    ]
+    for branch in same_journal:
+        shared = min(branch.length, len(events))
+        if hash_at(session, branch, shared) == events[shared - 1].hash:
+            arrival = Arrival.NEW if len(events) > branch.length else Arrival.KNOWN
+            break
+    else:
+        arrival = Arrival.FORK if same_journal else Arrival.NEW
+        branch = Branch(**identity._asdict(), length=0, head=b"")
+        session.add(branch)
+        session.flush()
+    if fresh := events[branch.length :]:
+        session.connection().exec_driver_sql(
+            f"INSERT INTO events (branch_id, {', '.join(Event._fields)}) "
+            f"VALUES ({branch.branch_id}, ?, ?, ?, ?, ?, ?, ?, ?)",
+            fresh,
+        )
+        branch.length, branch.head = len(events), events[-1].hash
+    return arrival, branch
+
+
+def hash_at(session: Session, branch: Branch, seq: int) -> bytes:
+    at_seq = select(StoredEvent.hash).where(
+        StoredEvent.branch_id == branch.branch_id, StoredEvent.seq == seq
+    )
+    return session.exec(at_seq).one()
+
+
+def events_of(session: Session, branch: Branch) -> list[Event]:
+    rows = session.connection().exec_driver_sql(
+        f"SELECT {', '.join(Event._fields)} FROM events WHERE branch_id = ? ORDER BY seq",
+        (branch.branch_id,),
+    )
+    return list(map(Event._make, rows))

@@ -1,0 +1,71 @@
+"""From a participant's events to their attempts."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from baseliner.errors import BaselinerError
+from baseliner.ids import derived_id
+from baseliner.journal import AttemptState, Event, by_assignment, timing_of
+from baseliner.kit import Manifest
+from baseliner.study.schema import Attempt, Branch, Origin
+
+
+class Derived(NamedTuple):
+    attempt: Attempt
+    bot_verdict: bool | None
+
+
+def derive_attempts(
+    branches: Sequence[tuple[Branch, list[Event]]], manifests: Mapping[str, Manifest]
+) -> list[Derived]:
+    """What the sides of a fork share is one attempt; where they differ, there are rivals."""
+    tries: dict[str, list[tuple[Branch, list[Event]]]] = {}
+    for branch, events in branches:
+        for assignment_id, own in by_assignment(events).items():
+            tries.setdefault(assignment_id, []).append((branch, own))
+    derived: dict[str, Derived] = {}
+    for assignment_id, rivals in tries.items():
+        for branch, events in _without_older_copies(rivals):
+            found = _derive(branch, assignment_id, events, manifests)
+            derived.setdefault(found.attempt.attempt_id, found)
+    return list(derived.values())
+
+
+def _without_older_copies(
+    rivals: list[tuple[Branch, list[Event]]],
+) -> Iterator[tuple[Branch, list[Event]]]:
+    for branch, events in rivals:
+        last = len(events) - 1
+        if not any(
+            other[last].hash == events[last].hash for _, other in rivals if len(other) > last + 1
+        ):
+            yield branch, events
+
+
+def _derive(
+    branch: Branch, assignment_id: str, events: list[Event], manifests: Mapping[str, Manifest]
+) -> Derived:
+    state = AttemptState.of(events)
+    manifest = manifests.get(state.kit_id or "")
+    tasks = {task.assignment_id: task for task in manifest.tasks} if manifest else {}
+    if manifest is None or assignment_id not in tasks:
+        raise BaselinerError("This results file holds work on a task that is in none of its kits.")
+    time_s, span_s = timing_of(events)
+    attempt = Attempt(
+        # Once the answer is locked the id never changes, so verdicts stay attached.
+        attempt_id=derived_id((state.locked_by or events[-1].hash).hex()),
+        participant_id=branch.participant_id,
+        task_id=tasks[assignment_id].task_id,
+        assignment_id=assignment_id,
+        origin=Origin.SIMULATED if branch.simulated else Origin.JOURNAL,
+        outcome=state.outcome,
+        answer=state.answer,
+        time_s=time_s,
+        span_s=span_s,
+        difficulty=state.difficulty,
+        journal_id=branch.journal_id,
+        started_us=events[0].wall_us,
+        task_version=tasks[assignment_id].task_version,
+        protocol_version=manifest.protocol_version,
+    )
+    return Derived(attempt, state.bot_verdict if branch.simulated else None)

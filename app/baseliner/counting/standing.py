@@ -1,0 +1,76 @@
+"""Each attempt's standing: counted, or the reason why not."""
+
+from collections import defaultdict
+from enum import StrEnum
+from typing import NamedTuple
+
+from sqlmodel import Session, col, select
+
+from baseliner.journal import Outcome
+from baseliner.study import Design
+from baseliner.study.schema import Assignment, Attempt, Origin, Ruling
+
+
+class NotCounted(StrEnum):
+    REPEAT = "repeat"
+    REASSIGNED = "reassigned"
+    NO_FREE_SLOT = "no_free_slot"
+    REPLACED_BY_PERSON = "replaced_by_person"
+    CONFLICT = "conflict"
+    NOT_CHOSEN = "not_chosen"
+    UNFINISHED = "unfinished"
+
+
+class Standing(NamedTuple):
+    attempt: Attempt
+    assignment: Assignment | None
+    reason: NotCounted | None
+
+    @property
+    def counted(self) -> bool:
+        return self.reason is None
+
+
+def standings(session: Session, design: Design) -> list[Standing]:
+    """Every attempt, in an order that does not depend on when it was collected."""
+    assignments = {each.assignment_id: each for each in session.exec(select(Assignment))}
+    rulings = session.exec(select(Ruling).order_by(col(Ruling.ruling_id)))
+    chosen = {ruling.assignment_id: ruling.attempt_id for ruling in rulings}
+    attempts = session.exec(select(Attempt)).all()
+    rivals: dict[str | None, list[Attempt]] = defaultdict(list)
+    for attempt in attempts:
+        rivals[attempt.assignment_id].append(attempt)
+
+    def standing(attempt: Attempt) -> Standing:
+        key = attempt.assignment_id
+        if key is None:
+            return Standing(attempt, None, NotCounted.REPEAT)
+        reason = _why_not(attempt, assignments[key], rivals[key], chosen.get(key), design)
+        return Standing(attempt, assignments[key], reason)
+
+    return sorted(map(standing, attempts), key=_listing_order)
+
+
+def _why_not(
+    attempt: Attempt,
+    assignment: Assignment,
+    rivals: list[Attempt],
+    chosen: str | None,
+    design: Design,
+) -> NotCounted | None:
+    if assignment.handed_over_us:
+        return NotCounted.REASSIGNED
+    if assignment.slot > design.attempts_per_task:
+        return NotCounted.NO_FREE_SLOT
+    real = [rival for rival in rivals if rival.origin != Origin.SIMULATED]
+    if real and attempt.origin == Origin.SIMULATED:
+        return NotCounted.REPLACED_BY_PERSON
+    if len(real or rivals) > 1 and attempt.attempt_id != chosen:
+        return NotCounted.NOT_CHOSEN if chosen else NotCounted.CONFLICT
+    return NotCounted.UNFINISHED if attempt.outcome == Outcome.UNFINISHED else None
+
+
+def _listing_order(standing: Standing) -> tuple[str, float, str]:
+    attempt, assignment, _ = standing
+    position = assignment.position if assignment else float("inf")
+    return attempt.participant_id, position, attempt.attempt_id

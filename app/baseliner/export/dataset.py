@@ -1,0 +1,90 @@
+"""Writing a study's findings as a folder of tables."""
+
+import json
+from fractions import Fraction
+from pathlib import Path
+
+from sqlmodel import Session, col, select
+
+from baseliner import __version__
+from baseliner.analysis import Findings, Judged, ScoredTask, findings_of
+from baseliner.export.events import write_events
+from baseliner.export.frames import write_table
+from baseliner.files import staged_folder
+from baseliner.progress import Progress, unreported
+from baseliner.study import Study
+from baseliner.study.schema import Assignment
+
+FORMAT = 1
+
+
+def export(study: Study, folder: Path, progress: Progress = unreported) -> Findings:
+    """All the files come from one moment of the study, and replace the old ones together."""
+    with study.reading() as session:
+        findings = findings_of(session, study.settings)
+        with staged_folder(folder) as staging:
+            write_table(staging, "assignments", _assignment_rows(session))
+            write_table(staging, "attempts", [attempt_row(each) for each in findings.attempts])
+            write_table(staging, "tasks", [_task_row(each) for each in findings.tasks])
+            write_events(session, staging / "events.parquet", progress)
+            summary = json.dumps(_summary(findings), indent=2, ensure_ascii=False, default=float)
+            (staging / "summary.json").write_bytes(f"{summary}\n".encode())
+    return findings
+
+
+def _assignment_rows(session: Session) -> list[dict[str, object]]:
+    in_order = select(Assignment).order_by(col(Assignment.participant_id), col(Assignment.position))
+    return [
+        each.model_dump() | {"reassigned": each.handed_over_us is not None}
+        for each in session.exec(in_order)
+    ]
+
+
+def attempt_row(judged: Judged) -> dict[str, object]:
+    attempt, assignment, why_not_counted, verdict = judged
+    return attempt.model_dump() | {
+        "slot": assignment and assignment.slot,
+        "counted": judged.counted,
+        "why_not_counted": why_not_counted and why_not_counted.value,
+        "correct": judged.correct,
+        "verdict_source": verdict and verdict.source,
+        "started_at": attempt.started_us,
+        "simulated": judged.simulated,
+    }
+
+
+def _task_row(scored: ScoredTask) -> dict[str, object]:
+    task, tally, tier, simulated = scored
+    return {
+        **task.model_dump(),
+        **tally._asdict(),
+        "score": _as_float(tally.score),
+        "tier": tier,
+        "why_no_tier": tally.why_incomplete,
+        "simulated": simulated,
+    }
+
+
+def _as_float(share: Fraction | None) -> float | None:
+    return None if share is None else float(share)
+
+
+def _summary(findings: Findings) -> dict[str, object]:
+    summary, settings = findings.summary, findings.settings
+    return {
+        "format": FORMAT,
+        "app_version": __version__,
+        "title": settings.study.title,
+        "simulated": any(each.simulated for each in findings.attempts),
+        "n_simulated_attempts": findings.n_simulated,
+        "attempts_per_task": settings.design.attempts_per_task,
+        **vars(summary),
+        "tiers": {
+            tier.name: summary.tiers[tier.name]._asdict() | tier.model_dump(exclude={"name"})
+            for tier in settings.tiers
+        },
+        "total_hours": findings.total_hours,
+        "n_untimed_attempts": findings.n_untimed,
+        "n_conflicts": findings.n_conflicts,
+        "models": {},
+    }

@@ -1,0 +1,97 @@
+"""Giving verdicts, and telling which one stands."""
+
+from collections.abc import Iterable
+from enum import StrEnum
+
+from sqlmodel import Session, col, select
+
+from baseliner.counting import find_attempt
+from baseliner.errors import BaselinerError
+from baseliner.grading.matching import matches
+from baseliner.journal import Outcome
+from baseliner.study import Study
+from baseliner.study.schema import Attempt, Task, Verdict
+
+
+class Source(StrEnum):
+    """In rising rank: a verdict is only overruled from its own rank or a higher one."""
+
+    RULE = "rule"
+    BOT = "bot"
+    IMPORTED = "imported"
+    PERSON = "person"
+
+
+_RANK: dict[str, int] = {source: rank for rank, source in enumerate(Source)}
+
+
+def add_verdict(
+    session: Session,
+    attempt: Attempt,
+    task: Task,
+    correct: bool | None,
+    source: Source,
+    grader: str = "",
+    reason: str = "",
+) -> None:
+    session.add(
+        Verdict(
+            attempt_id=attempt.attempt_id,
+            correct=correct,
+            source=source,
+            reference_version=task.reference_version,
+            grader=grader,
+            reason=reason,
+        )
+    )
+
+
+def standing_verdicts(session: Session) -> dict[str, Verdict]:
+    """By attempt. A verdict falls when the reference that it judged is corrected."""
+    still_apply = (
+        select(Verdict)
+        .join(Attempt)
+        .join(Task)
+        .where(col(Verdict.reference_version).in_([0, Task.reference_version]))
+    )
+    ranked = sorted(
+        session.exec(still_apply), key=lambda each: (_RANK[each.source], each.verdict_id)
+    )
+    return {verdict.attempt_id: verdict for verdict in ranked}
+
+
+def grade(study: Study) -> int:
+    """Mark exact matches as correct, and leave the rest undecided. Returns how many it marked."""
+    with study.writing() as session:
+        judged = standing_verdicts(session)
+        answered = select(Attempt, Task).join(Task).where(Attempt.outcome == Outcome.ANSWERED)
+        matching = [
+            (attempt, task)
+            for attempt, task in session.exec(answered)
+            if attempt.attempt_id not in judged and matches(attempt.answer, task.reference)
+        ]
+        for attempt, task in matching:
+            add_verdict(session, attempt, task, True, Source.RULE, reason="normalised exact match")
+    return len(matching)
+
+
+def set_verdicts(
+    study: Study, attempt_ids: Iterable[str], correct: bool | None, grader: str, reason: str = ""
+) -> None:
+    """A person's verdict on each attempt. None makes it undecided again."""
+    with study.writing() as session:
+        for attempt_id in attempt_ids:
+            attempt = find_attempt(session, attempt_id)
+            if attempt.outcome != Outcome.ANSWERED:
+                raise BaselinerError(
+                    f"Attempt {attempt_id} has no answer to judge: its outcome is {attempt.outcome}."
+                )
+            task = session.get_one(Task, attempt.task_id)
+            add_verdict(session, attempt, task, correct, Source.PERSON, grader, reason)
+
+
+def verdict_history(study: Study, attempt_id: str) -> list[Verdict]:
+    with study.reading() as session:
+        attempt = find_attempt(session, attempt_id)
+        given = select(Verdict).where(Verdict.attempt_id == attempt.attempt_id)
+        return list(session.exec(given.order_by(col(Verdict.verdict_id))))

@@ -1,0 +1,138 @@
+"""The one place where a task's fields are copied for a participant's eyes."""
+
+from collections.abc import Collection, Sequence
+from itertools import groupby
+from pathlib import Path
+
+from sqlmodel import Session, col, select
+
+from baseliner.errors import BaselinerError
+from baseliner.files import staged_folder
+from baseliner.ids import file_name_part, new_id
+from baseliner.journal import Outcome
+from baseliner.kit import SUFFIX, Envelope, KitTask, KitVideo, Manifest, write_kit
+from baseliner.participants import find_participant
+from baseliner.phrases import count, some_of
+from baseliner.policy import source_hash
+from baseliner.progress import Progress, reporting, unreported
+from baseliner.study import Study
+from baseliner.study.protocol import current_protocol
+from baseliner.study.schema import Assignment, Attempt, Origin, Task, Video, now_us
+from baseliner.tasks import all_tasks
+
+
+def write_kits(
+    study: Study,
+    folder: Path,
+    participant_ids: Collection[str] = (),
+    batch: int | None = None,
+    progress: Progress = unreported,
+) -> list[Path]:
+    """One kit for each participant and batch, less the tasks that have come back finished."""
+    with study.writing() as session:
+        wanted = {find_participant(session, each).participant_id for each in participant_ids}
+        finished = select(Attempt.assignment_id).where(
+            Attempt.origin != Origin.SIMULATED, Attempt.outcome != Outcome.UNFINISHED
+        )
+        done = set(session.exec(finished))
+        assignments = [
+            each
+            for each in held_assignments(session)
+            if each.assignment_id not in done
+            and (not wanted or each.participant_id in wanted)
+            and batch in (None, each.batch)
+        ]
+        if not assignments:
+            raise BaselinerError("No unfinished assignment fits, so there is no kit to write.")
+        envelopes = envelopes_for(study, session, assignments)
+        _refuse_missing_videos(study, envelopes)
+        _note_versions(assignments, envelopes)
+    paths = []
+    with staged_folder(folder) as staging:
+        for envelope in reporting(envelopes, progress):
+            manifest = envelope.manifest
+            name = f"{file_name_part(manifest.participant_id)}-batch{manifest.batch}{SUFFIX}"
+            write_kit(staging / name, envelope, study.video_path)
+            paths.append(folder / name)
+    return paths
+
+
+def held_assignments(session: Session) -> list[Assignment]:
+    in_order = select(Assignment).order_by(col(Assignment.participant_id), col(Assignment.position))
+    assignments = session.exec(in_order).all()
+    if not assignments:
+        raise BaselinerError("Nothing is assigned yet. Run `baseliner assign` first.")
+    return [each for each in assignments if not each.handed_over_us]
+
+
+def envelopes_for(
+    study: Study, session: Session, assignments: Sequence[Assignment]
+) -> list[Envelope]:
+    """Sign the assignments as the tasks and protocol now stand."""
+    protocol_version, protocol = current_protocol(study, session)
+    tasks = {task.task_id: task for task in all_tasks(session)}
+    videos = {
+        video.sha256: KitVideo(sha256=video.sha256, size=video.size, duration_ms=video.duration_ms)
+        for video in session.exec(select(Video))
+    }
+    envelopes = []
+    for (participant_id, batch), group in groupby(
+        assignments, key=lambda each: (each.participant_id, each.batch)
+    ):
+        salt, kit_tasks = new_id(), []
+        for assignment in group:
+            task = tasks[assignment.task_id]
+            kit_tasks.append(_kit_task(assignment, task, videos.get(task.video_sha256 or ""), salt))
+        manifest = Manifest(
+            kit_id=new_id(),
+            study_id=study.study_id,
+            participant_id=participant_id,
+            batch=batch,
+            issued_us=now_us(),
+            protocol_version=protocol_version,
+            protocol=protocol,
+            salt=salt,
+            tasks=kit_tasks,
+        )
+        envelopes.append(Envelope.sign(manifest, study.key))
+    return envelopes
+
+
+def _kit_task(assignment: Assignment, task: Task, video: KitVideo | None, salt: str) -> KitTask:
+    source = source_hash(task.source_url, salt) if video else None
+    return KitTask(
+        assignment_id=assignment.assignment_id,
+        task_id=task.task_id,
+        task_version=task.version,
+        slot=assignment.slot,
+        position=assignment.position,
+        condition=assignment.condition,
+        question=task.question,
+        video=video,
+        blocked_hashes=[source] if source else [],
+    )
+
+
+def _refuse_missing_videos(study: Study, envelopes: list[Envelope]) -> None:
+    required = study.settings.video.required
+    missing = {
+        task.task_id
+        for envelope in envelopes
+        for task in envelope.manifest.tasks
+        if (not study.video_path(task.video.sha256).is_file() if task.video else required)
+    }
+    if missing:
+        listed = some_of(sorted(missing, key=lambda task_id: (len(task_id), task_id)))
+        raise BaselinerError(
+            f"No kit was written. The video is missing for {count(len(missing), 'task')}: {listed}. "
+            "Add videos with `baseliner tasks import STUDY FILE --videos DIR`. If these tasks "
+            "have none, set `required = false` under [video] in study.toml."
+        )
+
+
+def _note_versions(assignments: list[Assignment], envelopes: list[Envelope]) -> None:
+    by_id = {assignment.assignment_id: assignment for assignment in assignments}
+    for manifest in (envelope.manifest for envelope in envelopes):
+        for task in manifest.tasks:
+            by_id[task.assignment_id].task_version = task.task_version
+            by_id[task.assignment_id].protocol_version = manifest.protocol_version

@@ -1,0 +1,5 @@
+"""Bots, for rehearsing a study. All that they leave is marked as simulated."""
+
+from baseliner.simulation.rehearsal import clear_simulation, simulate
+
+__all__ = ["clear_simulation", "simulate"]

@@ -1,0 +1,72 @@
+"""One bot, playing through the same rules and journal as a person."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import closing
+from math import exp
+from random import Random
+
+from baseliner.journal import GAP_US, Journal, Kind, Phase, seal_results
+from baseliner.kit import Envelope
+from baseliner.sitting import Entry, Sitting
+
+MIN_EVENTS, DEFAULT_EVENTS, MAX_EVENTS = 10, 200, 100_000
+_YEAR_2000_US = 946_684_800 * 10**6
+"""No real attempt has this date, and a seed then fixes the times too."""
+_EVENTS_PER_PAGE = 25
+
+
+class _Clock:
+    def __init__(self) -> None:
+        self.step_us, self._elapsed_us = 0, 0
+
+    def __call__(self) -> tuple[int, int]:
+        self._elapsed_us += self.step_us
+        return _YEAR_2000_US + self._elapsed_us, self._elapsed_us
+
+
+def play(
+    envelopes: Sequence[Envelope], references: Mapping[str, str], seed: int, n_events: int
+) -> bytes:
+    """Do one participant's kits, and return the results file."""
+    study_id, participant_id = envelopes[0].manifest.study_id, envelopes[0].manifest.participant_id
+    clock, skill = _Clock(), Random(f"{seed} skill {participant_id}").gauss(0, 0.5)
+    with closing(Journal(None, study_id, participant_id, simulated=True, clock=clock)) as journal:
+        for envelope in envelopes:
+            sitting = Sitting(journal, envelope)
+            while sitting.upcoming:
+                entry = sitting.start_next()
+                task_id = entry.task.task_id
+                random = Random(f"{seed} attempt {participant_id} {task_id}")
+                hardness = Random(f"{seed} hardness {task_id}").gauss(1, 1.6)
+                clock.step_us = round(GAP_US * random.uniform(0.3, 1))
+                solves = random.random() < 1 / (1 + exp(hardness - skill))
+                gives_up = not solves and random.random() < 0.3
+                # The question, the lock and the rating are events too, as is a verdict.
+                _work(sitting, entry, n_events - 3 - (not gives_up))
+                if gives_up:
+                    sitting.give_up()
+                else:
+                    right = references[task_id] or "simulated right answer"
+                    sitting.submit(right if solves else "simulated wrong answer")
+                    sitting.judge_as_bot(solves)
+                sitting.rate(min(5, max(1, round(random.gauss(2.5 + hardness / 2, 0.7)))))
+        return seal_results(journal.snapshot(), envelopes[0].study_key)
+
+
+def _work(sitting: Sitting, entry: Entry, n_events: int) -> None:
+    if entry.task.video and entry.state.phase == Phase.WATCHING:
+        sitting.video_playing(True)
+        sitting.video_shown(entry.task.video.duration_ms)
+        sitting.end_viewing(early=False)
+        n_events -= 3
+    sitting.browsed(Kind.TAB_OPENED, tab=1, url="")
+    for number in range(n_events - 1):
+        page, step = divmod(number, _EVENTS_PER_PAGE)
+        if step > 1:
+            sitting.heartbeat()
+            continue
+        url = f"https://simulated.invalid/{page}"
+        if step == 0:
+            sitting.browsed(Kind.NAVIGATION, tab=1, url=url, cause="link")
+        else:
+            sitting.browsed(Kind.PAGE_LOADED, tab=1, url=url, title="Simulated page")

@@ -1,0 +1,71 @@
+"""Letting bots do a study's open assignments, and taking their work out again."""
+
+import shutil
+from collections import defaultdict
+from collections.abc import Collection
+from io import BytesIO
+
+from sqlmodel import col, delete, select
+
+from baseliner.collection import collect_one
+from baseliner.errors import BaselinerError
+from baseliner.kit import Envelope
+from baseliner.packing import envelopes_for, held_assignments
+from baseliner.participants import find_participant
+from baseliner.progress import Progress, reporting, unreported
+from baseliner.simulation import bot
+from baseliner.study import Study
+from baseliner.study.schema import Attempt, Branch, CollectedKit, Origin, StoredEvent, Verdict
+from baseliner.tasks import all_tasks
+
+
+def simulate(
+    study: Study,
+    seed: int = 0,
+    events_per_attempt: int | None = None,
+    skip: Collection[str] = (),
+    progress: Progress = unreported,
+) -> int:
+    """Bots' results files are collected like anyone's. Returns the number of attempts made."""
+    n_events = bot.DEFAULT_EVENTS if events_per_attempt is None else events_per_attempt
+    if not bot.MIN_EVENTS <= n_events <= bot.MAX_EVENTS:
+        raise BaselinerError(
+            f"An attempt takes from {bot.MIN_EVENTS} to {bot.MAX_EVENTS:,} events."
+        )
+    with study.writing() as session:
+        attempts = session.exec(select(Attempt.assignment_id, Attempt.origin)).all()
+        if any(origin != Origin.SIMULATED for _, origin in attempts):
+            raise BaselinerError(
+                "This study holds real attempts, so bots may not add to it. To rehearse with both, "
+                "run `simulate --skip PARTICIPANT` before collecting that person's results."
+            )
+        done = {assignment_id for assignment_id, _ in attempts}
+        skipped = {find_participant(session, each).participant_id for each in skip}
+        assignments = [
+            each
+            for each in held_assignments(session)
+            if each.assignment_id not in done and each.participant_id not in skipped
+        ]
+        kits: dict[str, list[Envelope]] = defaultdict(list)
+        for envelope in envelopes_for(study, session, assignments):
+            kits[envelope.manifest.participant_id].append(envelope)
+        references = {task.task_id: task.reference for task in all_tasks(session)}
+    for envelopes in reporting(kits.values(), progress):
+        collect_one(study, BytesIO(bot.play(envelopes, references, seed, n_events)))
+    return len(assignments)
+
+
+def clear_simulation(study: Study) -> int:
+    """Remove all that bots left, and nothing else. Returns the number of attempts removed."""
+    with study.writing() as session:
+        attempts = select(Attempt.attempt_id).where(Attempt.origin == Origin.SIMULATED)
+        branches = select(Branch.branch_id).where(Branch.simulated)
+        n_attempts = len(session.exec(attempts).all())
+        session.exec(delete(Verdict).where(col(Verdict.attempt_id).in_(attempts)))
+        session.exec(delete(Attempt).where(col(Attempt.origin) == Origin.SIMULATED))
+        session.exec(delete(StoredEvent).where(col(StoredEvent.branch_id).in_(branches)))
+        session.exec(delete(Branch).where(col(Branch.simulated)))
+        session.exec(delete(CollectedKit).where(col(CollectedKit.simulated)))
+    if (archive := study.archive(simulated=True)).exists():
+        shutil.rmtree(archive)
+    return n_attempts

@@ -1,0 +1,200 @@
+"""The study's tables. A change here needs a migration beside it."""
+
+import time
+from enum import StrEnum
+
+from sqlalchemy import JSON, Index, text
+from sqlmodel import Field, SQLModel
+
+BASELINE = "baseline"
+"""The condition under which attempts enter the human baseline: video, then browser."""
+
+
+def now_us() -> int:
+    return time.time_ns() // 1000
+
+
+class StudyRecord(SQLModel, table=True):
+    __tablename__ = "study"
+
+    study_id: str = Field(primary_key=True)
+    public_key: bytes
+    created_us: int = Field(default_factory=now_us)
+
+
+class ProtocolVersion(SQLModel, table=True):
+    __tablename__ = "protocol_versions"
+
+    version: int = Field(primary_key=True)
+    content: str
+    created_us: int = Field(default_factory=now_us)
+
+
+class Video(SQLModel, table=True):
+    __tablename__ = "videos"
+
+    sha256: str = Field(primary_key=True)
+    size: int
+    duration_ms: int
+    source_sha256: str
+
+
+class Task(SQLModel, table=True):
+    __tablename__ = "tasks"
+
+    task_id: str = Field(primary_key=True)
+    position: int
+    question: str = ""
+    video_sha256: str | None = Field(default=None, foreign_key="videos.sha256")
+    version: int = 0
+    """Counts changes to what participants see: the question and the video."""
+    reference: str = ""
+    reference_version: int = 0
+    """0 until the task has had a reference."""
+    category: str = ""
+    author: str = ""
+    source_url: str = ""
+    extra: dict[str, str] = Field(default_factory=dict, sa_type=JSON)
+
+
+class TaskRevision(SQLModel, table=True):
+    """What each version number of a task stood for."""
+
+    __tablename__ = "task_revisions"
+
+    task_id: str = Field(primary_key=True, foreign_key="tasks.task_id")
+    version: int = Field(primary_key=True)
+    reference_version: int = Field(primary_key=True)
+    question: str
+    video_sha256: str | None = Field(foreign_key="videos.sha256")
+    reference: str
+    created_us: int = Field(default_factory=now_us)
+
+
+class Participant(SQLModel, table=True):
+    __tablename__ = "participants"
+
+    participant_id: str = Field(primary_key=True)
+    name: str = ""
+    contact: str = ""
+    dropped_out: bool = False
+
+
+class Assignment(SQLModel, table=True):
+    __tablename__ = "assignments"
+    __table_args__ = (
+        Index("one_try_each", "task_id", "participant_id", unique=True),
+        Index(
+            "one_holder_each",
+            *("task_id", "condition", "slot"),
+            unique=True,
+            sqlite_where=text("handed_over_us IS NULL"),
+        ),
+    )
+
+    assignment_id: str = Field(primary_key=True)
+    participant_id: str = Field(foreign_key="participants.participant_id", index=True)
+    task_id: str = Field(foreign_key="tasks.task_id")
+    condition: str = BASELINE
+    slot: int
+    batch: int
+    position: int
+    task_version: int
+    protocol_version: int | None = Field(default=None, foreign_key="protocol_versions.version")
+    """None, like the seed, for an attempt that was made elsewhere."""
+    seed: int | None = None
+    handed_over_us: int | None = None
+
+
+class CollectedKit(SQLModel, table=True):
+    """A signed manifest that came back in a results file: what its attempts really saw."""
+
+    __tablename__ = "collected_kits"
+
+    kit_id: str = Field(primary_key=True)
+    participant_id: str = Field(foreign_key="participants.participant_id", index=True)
+    simulated: bool
+    envelope: bytes
+
+
+class Branch(SQLModel, table=True):
+    """The longest known copy of a journal. A journal that forked has several."""
+
+    __tablename__ = "branches"
+
+    branch_id: int | None = Field(default=None, primary_key=True)
+    journal_id: str
+    participant_id: str = Field(foreign_key="participants.participant_id", index=True)
+    simulated: bool
+    length: int
+    head: bytes
+
+
+class StoredEvent(SQLModel, table=True):
+    __tablename__ = "events"
+    __table_args__ = ({"sqlite_with_rowid": False},)
+
+    branch_id: int = Field(primary_key=True, foreign_key="branches.branch_id")
+    seq: int = Field(primary_key=True)
+    run_id: str
+    wall_us: int
+    mono_us: int
+    kind: str
+    assignment_id: str | None
+    data: str
+    hash: bytes
+
+
+class Origin(StrEnum):
+    JOURNAL = "journal"
+    IMPORTED = "imported"
+    SIMULATED = "simulated"
+
+
+class Attempt(SQLModel, table=True):
+    """Imported, or derived from the events. Whether it counts is never stored."""
+
+    __tablename__ = "attempts"
+
+    attempt_id: str = Field(primary_key=True)
+    participant_id: str = Field(foreign_key="participants.participant_id", index=True)
+    task_id: str = Field(foreign_key="tasks.task_id")
+    assignment_id: str | None = Field(foreign_key="assignments.assignment_id")
+    """None for a person's repeated try in an imported table."""
+    origin: str
+    outcome: str
+    answer: str
+    time_s: float | None = None
+    span_s: float | None = None
+    difficulty: int | None = None
+    journal_id: str | None = None
+    started_us: int | None = None
+    task_version: int
+    protocol_version: int | None = None
+
+
+class Verdict(SQLModel, table=True):
+    """Rows are only added, so the table is each verdict's history."""
+
+    __tablename__ = "verdicts"
+
+    verdict_id: int | None = Field(default=None, primary_key=True)
+    attempt_id: str = Field(foreign_key="attempts.attempt_id", index=True)
+    correct: bool | None
+    source: str
+    reference_version: int
+    grader: str = ""
+    reason: str = ""
+    created_us: int = Field(default_factory=now_us)
+
+
+class Ruling(SQLModel, table=True):
+    """The coordinator's choice among rival attempts at one assignment. The latest stands."""
+
+    __tablename__ = "rulings"
+
+    ruling_id: int | None = Field(default=None, primary_key=True)
+    assignment_id: str = Field(foreign_key="assignments.assignment_id")
+    attempt_id: str = Field(foreign_key="attempts.attempt_id")
+    reason: str
+    created_us: int = Field(default_factory=now_us)

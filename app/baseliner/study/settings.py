@@ -1,0 +1,100 @@
+"""study.toml, and the presets that supply its defaults."""
+
+import tomllib
+from pathlib import Path
+from typing import Annotated, Any, Self
+
+from pydantic import AfterValidator, Field, ValidationError, model_validator
+
+from baseliner.errors import BaselinerError, explain
+from baseliner.locations import shipped
+from baseliner.policy import resolve_engine
+from baseliner.policy.rules import parse_pattern
+from baseliner.strict import Strict
+from baseliner.text import read_text
+
+
+def _checked_host(text: str) -> str:
+    parse_pattern(text)
+    return text
+
+
+def _checked_engine(text: str) -> str:
+    resolve_engine(text)
+    return text
+
+
+class About(Strict):
+    title: str
+    contact: str
+
+
+class Design(Strict):
+    attempts_per_task: int = Field(ge=1, le=1000, strict=True)
+    tasks_per_participant: int = Field(ge=1, strict=True)
+    tasks_per_batch: int = Field(ge=0, strict=True)
+
+
+class VideoSettings(Strict):
+    required: bool
+
+
+class BrowserSettings(Strict):
+    engines: list[Annotated[str, AfterValidator(_checked_engine)]] = Field(min_length=1)
+    block: list[Annotated[str, AfterValidator(_checked_host)]]
+    allow: list[Annotated[str, AfterValidator(_checked_host)]]
+
+
+class Tier(Strict):
+    name: str = Field(min_length=1)
+    min_correct: int = Field(default=0, ge=0)
+    min_score: float = Field(default=0, ge=0, le=1)
+
+    def admits(self, n_correct: int, n_attempts: int) -> bool:
+        return n_correct >= self.min_correct and n_correct / n_attempts >= self.min_score
+
+
+class Settings(Strict):
+    study: About
+    design: Design
+    video: VideoSettings
+    browser: BrowserSettings
+    tiers: list[Tier] = Field(min_length=1)
+
+    @model_validator(mode="after")
+    def _tiers_cover_every_task(self) -> Self:
+        if len({tier.name for tier in self.tiers}) < len(self.tiers):
+            raise ValueError("two tiers have the same name")
+        if self.tiers[-1].min_correct or self.tiers[-1].min_score:
+            raise ValueError("tiers go from easiest to hardest, and the last has no minimum")
+        for at, harder in enumerate(self.tiers):
+            for easier in self.tiers[:at]:
+                if (
+                    easier.min_correct <= harder.min_correct
+                    and easier.min_score <= harder.min_score
+                ):
+                    raise ValueError(
+                        f"no task can reach tier {harder.name}, as {easier.name} comes before it"
+                    )
+        return self
+
+
+def preset_path(name: str) -> Path:
+    presets = {path.stem: path for path in shipped("study_config", "presets").glob("*.toml")}
+    if name.lower() not in presets:
+        known = ", ".join(sorted(presets))
+        raise BaselinerError(f"There is no protocol {name!r}. Choose one of: {known}.")
+    return presets[name.lower()]
+
+
+def load_settings(path: Path) -> Settings:
+    merged: dict[str, Any] = tomllib.loads(preset_path("default").read_text(encoding="utf-8"))
+    try:
+        for key, value in tomllib.loads(read_text(path).text).items():
+            both_tables = isinstance(value, dict) and isinstance(merged.get(key), dict)
+            merged[key] = merged[key] | value if both_tables else value
+        return Settings.model_validate(merged)
+    except tomllib.TOMLDecodeError as error:
+        raise BaselinerError(f"{path} is not valid TOML: {error}.") from error
+    except ValidationError as error:
+        raise BaselinerError(f"{path}: {explain(error)}.") from error

@@ -1,0 +1,156 @@
+"""A file as grids of text, before anyone knows where its header is."""
+
+import csv
+import io
+import re
+import unicodedata
+import warnings
+import zipfile
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing
+from datetime import date, datetime, time, timedelta
+from decimal import Decimal
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from baseliner.errors import BaselinerError
+from baseliner.text import read_text
+
+MAX_FILE_BYTES = 200 << 20
+MAX_UNPACKED_BYTES = 1 << 30
+_NOT_TABLES = {".json", ".jsonl", ".parquet", ".pdf", ".docx", ".numbers", ".zip"}
+
+
+class Grid(NamedTuple):
+    """One way to see the file: a sheet of a workbook, or the text split at one separator."""
+
+    sheet: str | None
+    rows: Callable[[], Iterable[list[str]]]
+    encoding: str | None = None
+
+
+def grids_of(path: Path, encoding: str | None) -> Iterator[Grid]:
+    suffix, size = path.suffix.lower(), path.stat().st_size
+    if size == 0:
+        raise BaselinerError(f"{path} is empty.")
+    if size > MAX_FILE_BYTES:
+        raise BaselinerError(f"{path} is over the limit of {MAX_FILE_BYTES >> 20} MB for a table.")
+    if suffix in _NOT_TABLES:
+        raise BaselinerError(f"{path}: tables are read from CSV, TSV, XLSX, XLS and ODS files.")
+    if suffix not in (".xlsx", ".xlsm", ".xls", ".ods"):
+        text, encoding = read_text(path, encoding)
+        for separator in ",;\t|":
+            yield Grid(None, partial(_delimited_rows, path, text, separator), encoding)
+        return
+    try:
+        _refuse_zip_bomb(path)
+        sheets = _excel_sheets(path) if suffix in (".xlsx", ".xlsm") else _other_sheets(path)
+    except (BaselinerError, OSError):
+        raise
+    except Exception as error:  # Neither library has one base class for a broken workbook.
+        raise BaselinerError(
+            f"{path} cannot be read as a workbook: {error}. Is it damaged or password-protected?"
+        ) from error
+    for name, rows in sheets.items():
+        yield Grid(name, partial(iter, rows))
+
+
+def _refuse_zip_bomb(path: Path) -> None:
+    if zipfile.is_zipfile(path):
+        with zipfile.ZipFile(path) as archive:
+            if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
+                raise BaselinerError(f"{path} unpacks to more than the limit of 1 GB.")
+
+
+def _delimited_rows(path: Path, text: str, separator: str) -> Iterator[list[str]]:
+    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
+    line = 1
+    try:
+        for cells in reader:
+            yield [_tidy(cell) for cell in cells]
+            line = reader.line_num + 1
+    except csv.Error as error:
+        raise BaselinerError(
+            f"{path}, line {line}: a quotation mark is not closed or is out of place, or a cell "
+            f"is too long ({error})."
+        ) from error
+
+
+def _excel_sheets(path: Path) -> dict[str, list[list[str]]]:
+    # calamine is faster but hides number formats, and would read a typed "52%" as 0.52.
+    import openpyxl
+
+    with (
+        warnings.catch_warnings(action="ignore"),
+        path.open("rb") as file,
+        closing(openpyxl.load_workbook(file, read_only=True, data_only=True)) as workbook,
+    ):
+        sheets = {}
+        for sheet in workbook.worksheets:
+            # Some programs write wrong dimensions, which would cut rows off.
+            sheet.reset_dimensions()  # type: ignore[attr-defined]
+            sheets[sheet.title] = [
+                [cell_text(cell.value, cell.number_format or "") for cell in row]
+                for row in sheet.iter_rows()
+            ]
+        return sheets
+
+
+def _other_sheets(path: Path) -> dict[str, list[list[str]]]:
+    from python_calamine import CalamineWorkbook
+
+    with CalamineWorkbook.from_path(path, load_merged_cells=False) as workbook:
+        return {
+            name: [
+                [cell_text(value) for value in row]
+                for row in workbook.get_sheet_by_name(name).to_python(skip_empty_area=False)
+            ]
+            for name in workbook.sheet_names
+        }
+
+
+def cell_text(value: object, number_format: str = "") -> str:
+    """A typed cell as the person meant it: 35 and not 35.0, 2:14:56 and not 0.0937."""
+    match value:
+        case None:
+            return ""
+        case str():
+            return _tidy(value)
+        case bool():
+            return str(value).upper()
+        case int() | float():
+            return _number_text(value, _format_codes(number_format))
+        case datetime() if value.time() != time():
+            return value.isoformat(sep=" ")
+        case date():
+            codes = _format_codes(number_format)
+            shows_no_day = "y" in codes and "m" in codes and "d" not in codes
+            return value.isoformat()[: 7 if shows_no_day else 10]
+        case time():
+            return _duration_text(datetime.combine(date.min, value) - datetime.min)  # noqa: DTZ901
+        case timedelta():
+            return _duration_text(value)
+    return _tidy(str(value))
+
+
+def _format_codes(number_format: str) -> str:
+    return re.sub(r'"[^"]*"|\[[^\]]*\]|\\.', "", number_format).lower()
+
+
+def _number_text(value: float, codes: str) -> str:
+    # Spreadsheets keep 15 digits; any beyond are binary noise.
+    number = Decimal(value if isinstance(value, int) else f"{value:.15g}")
+    if "%" in codes:
+        return f"{(number * 100).normalize():f}%"
+    return f"{number:f}".zfill(len(codes) if re.fullmatch("0+", codes) else 0)
+
+
+def _duration_text(duration: timedelta) -> str:
+    minutes, milliseconds = divmod(round(abs(duration.total_seconds()) * 1000), 60_000)
+    seconds = f"{milliseconds / 1000:06.3f}".rstrip("0").rstrip(".")
+    return f"{'-' * (duration < timedelta())}{minutes // 60}:{minutes % 60:02}:{seconds}"
+
+
+def _tidy(text: str) -> str:
+    return unicodedata.normalize("NFC", text.replace("\0", "").replace("\xa0", " ")).strip()
