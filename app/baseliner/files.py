@@ -8,6 +8,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
+from filelock import FileLock, Timeout
+
+from baseliner.errors import BaselinerError
 from baseliner.ids import new_id
 
 
@@ -47,6 +50,21 @@ def staged_folder(folder: Path) -> Iterator[Path]:
             for source, target in reversed(made):
                 target.replace(source)
             raise
+
+
+@contextmanager
+def held_alone(path: Path, if_taken: str) -> Iterator[None]:
+    """A lock that the system releases when its process dies."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    lock = FileLock(path, thread_local=False)
+    try:
+        lock.acquire(blocking=False)
+    except Timeout:
+        raise BaselinerError(if_taken) from None
+    try:
+        yield
+    finally:
+        lock.release()
 
 
 def sha256_of(path: Path) -> str:

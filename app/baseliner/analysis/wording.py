@@ -6,25 +6,28 @@ from baseliner.analysis.findings import Findings
 from baseliner.phrases import count, percent, rounded
 
 
-def headline(findings: Findings) -> list[str]:
-    summary, lines = findings.summary, []
-    if findings.n_simulated:
-        lines.append(
-            f"SIMULATED: {findings.n_simulated:,} of {count(summary.n_attempts, 'counted attempt')} "
-            "are by bots, so these figures say nothing about people."
-        )
+def simulation_warning(findings: Findings) -> str:
+    if not findings.n_simulated:
+        return ""
+    counted = count(findings.summary.n_attempts, "counted attempt")
+    return (
+        f"SIMULATED: bots made {findings.n_simulated:,} of {counted}, "
+        "so these figures say nothing about people."
+    )
+
+
+def baseline_line(findings: Findings) -> str:
+    summary = findings.summary
     complete = f"{summary.n_complete_tasks:,} of {count(summary.n_tasks, 'task')} complete"
     if summary.accuracy is not None:
-        lines.append(f"Human baseline: {percent(summary.accuracy)} ({complete}).")
-    elif summary.accuracy_bounds:
-        low, high = map(percent, summary.accuracy_bounds)
-        lines.append(
-            f"Human baseline: not final. It lies between {low} and {high} over the "
-            f"{count(summary.n_full_tasks, 'task')} with all attempts in ({complete})."
-        )
-    else:
-        lines.append(f"Human baseline: none yet, as no task has all its attempts ({complete}).")
-    return lines
+        return f"Human baseline: {percent(summary.accuracy)} ({complete})."
+    if summary.accuracy_bounds is None:
+        return f"Human baseline: none yet, as no task has all its attempts ({complete})."
+    low, high = map(percent, summary.accuracy_bounds)
+    return (
+        f"Human baseline: not final. It lies between {low} and {high} over the "
+        f"{count(summary.n_full_tasks, 'task')} with all attempts in ({complete})."
+    )
 
 
 def tier_lines(findings: Findings) -> list[str]:

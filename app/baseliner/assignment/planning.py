@@ -1,4 +1,4 @@
-"""Choosing people for open slots. No database here, so that designs can be tested by the thousand."""
+"""Choosing people for open slots. No database here, so that designs are quick to test."""
 
 import heapq
 from collections import Counter, defaultdict, deque

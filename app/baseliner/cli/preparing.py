@@ -43,9 +43,8 @@ def import_tasks(
         report = tasks.import_tasks(cli.open_study(folder), file, videos, options, progress)
     say_how_read(report.table, "Also kept")
     total, added, changed = len(report.table.rows), len(report.added), len(report.changed)
-    say(
-        f"{count(total, 'task')}: {added} new, {changed} changed, {total - added - changed} as before."
-    )
+    same = total - added - changed
+    say(f"{count(total, 'task')}: {added} new, {changed} changed, {same} as before.")
     if report.corrected:
         say(f"The reference changed, so verdicts are reopened, for: {some_of(report.corrected)}.")
     if report.without_reference:

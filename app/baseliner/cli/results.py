@@ -187,12 +187,15 @@ def history(folder: cli.StudyFolder, attempt_id: AttemptId, as_json: cli.AsJson 
 @cli.app.command()
 def export(folder: cli.StudyFolder, out: cli.OutFolder) -> None:
     """Write the dataset: baseline, tiers, attempts and events."""
-    from baseliner.analysis.wording import headline, tier_lines, what_waits
+    from baseliner.analysis import wording
     from baseliner.export import export as write_dataset
 
     with progress_bar("Exporting") as progress:
         findings = write_dataset(cli.open_study(folder), out, progress)
-    say("\n".join([*headline(findings), *tier_lines(findings), *what_waits(findings)]))
+    if warning := wording.simulation_warning(findings):
+        say(warning)
+    say(wording.baseline_line(findings))
+    say("\n".join([*wording.tier_lines(findings), *wording.what_waits(findings)]))
     say(f"Wrote the dataset to {out}.")
 
 

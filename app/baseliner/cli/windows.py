@@ -44,7 +44,7 @@ def take(
         from baseliner.ui.participant import run_participant_window
 
         run_participant_window(workplace)
-    say(f"Your results file: {workplace.results_path}")
+        say(f"Your results file: {workplace.write_results()}")
 
 
 @app.command()

@@ -84,7 +84,7 @@ def set_verdicts(
             attempt = find_attempt(session, attempt_id)
             if attempt.outcome != Outcome.ANSWERED:
                 raise BaselinerError(
-                    f"Attempt {attempt_id} has no answer to judge: its outcome is {attempt.outcome}."
+                    f"Attempt {attempt_id} has no answer to judge ({attempt.outcome})."
                 )
             task = session.get_one(Task, attempt.task_id)
             add_verdict(session, attempt, task, correct, Source.PERSON, grader, reason)

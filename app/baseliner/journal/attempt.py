@@ -31,7 +31,6 @@ _TRAIL_ONLY = frozenset(
         Kind.VIDEO_PLAYED,
         Kind.VIDEO_PAUSED,
         Kind.VIDEO_FAILED,
-        Kind.NAVIGATION,
         Kind.LOAD_FAILED,
         Kind.BLOCKED,
         Kind.DOWNLOAD,
@@ -77,6 +76,9 @@ class AttemptState:
                 self.phase = Phase.RESEARCHING
             case Kind.TAB_OPENED | Kind.PAGE_LOADED, {"tab": int(tab), "url": str(url)}, _:
                 self.tabs[tab] = url
+            case Kind.NAVIGATION, {"tab": int(tab), "url": str(url), "cause": cause}, _:
+                if cause == "in_page":  # Any other may yet turn out a download or a redirect.
+                    self.tabs[tab] = url
             case Kind.TAB_SELECTED, {"tab": int(tab)}, _:
                 self.selected_tab = tab
             case Kind.TAB_CLOSED, {"tab": int(tab)}, _:
@@ -118,9 +120,13 @@ class AttemptState:
 
 def draft_change(old: str, new: str) -> dict[str, object]:
     """Only what changed, so that long notes do not make the journal grow with their square."""
-    at = len(commonprefix([old, new]))
-    kept = len(commonprefix([old[at:][::-1], new[at:][::-1]]))
+    at = _shared_start(old, new)
+    kept = _shared_start(old[at:][::-1], new[at:][::-1])
     return {"at": at, "cut": len(old) - at - kept, "put": new[at : len(new) - kept]}
+
+
+def _shared_start(one: str, other: str) -> int:
+    return len(commonprefix([one, other]))  # noqa: RUF071 - these are not paths
 
 
 def by_assignment(events: Iterable[Event]) -> dict[str, list[Event]]:

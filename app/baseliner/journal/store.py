@@ -85,7 +85,8 @@ class Journal:
                 "Keep that folder as it is and tell the study's coordinator."
             ) from error
         self.identity = Identity._make((*stored[:3], bool(stored[3]))) if stored else if_new
-        self._seq, self._head = last or (0, self.identity.genesis)
+        self._seq: int = last[0] if last else 0
+        self._head: bytes = last[1] if last else self.identity.genesis
 
     def append(
         self,

@@ -124,7 +124,7 @@ def _refuse_missing_videos(study: Study, envelopes: list[Envelope]) -> None:
     if missing:
         listed = some_of(sorted(missing, key=lambda task_id: (len(task_id), task_id)))
         raise BaselinerError(
-            f"No kit was written. The video is missing for {count(len(missing), 'task')}: {listed}. "
+            f"No kit was written. No video for {count(len(missing), 'task')}: {listed}. "
             "Add videos with `baseliner tasks import STUDY FILE --videos DIR`. If these tasks "
             "have none, set `required = false` under [video] in study.toml."
         )

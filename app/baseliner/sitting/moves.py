@@ -12,7 +12,7 @@ from baseliner.journal.attempt import draft_change
 from baseliner.kit import Envelope, KitTask, Manifest
 from baseliner.policy import Policy, without_secrets
 
-MAX_DRAFT_LENGTH = 100_000
+MAX_ANSWER_LENGTH = 20_000
 _AT_WORK = (Phase.WATCHING, Phase.RESEARCHING)
 _MUST_SURVIVE_POWER_CUT = {Kind.QUESTION_SHOWN, Kind.VIEWING_ENDED, Kind.ANSWER_LOCKED, Kind.RATED}
 _BROWSING = {
@@ -95,7 +95,7 @@ class Sitting:
     @property
     def at_work(self) -> bool:
         """Whether the clock is running."""
-        state = self.current and self.current.state
+        state = self.current.state if self.current else None
         return state is not None and state.phase in _AT_WORK and not state.on_break
 
     def start_next(self) -> Entry:
@@ -163,8 +163,8 @@ class Sitting:
             self._record(entry, Kind.RESUMED)
 
     def submit(self, answer: str) -> None:
-        if not answer.strip():
-            raise NotNowError("Type an answer, or give up.")
+        if not 0 < len(answer.strip()) <= MAX_ANSWER_LENGTH:
+            raise NotNowError(f"An answer has from 1 to {MAX_ANSWER_LENGTH:,} characters.")
         self._lock(Outcome.ANSWERED, answer.strip())
 
     def give_up(self) -> None:

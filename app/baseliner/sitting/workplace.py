@@ -6,11 +6,9 @@ from functools import partial
 from pathlib import Path
 from typing import Self
 
-from filelock import FileLock, Timeout
-
 from baseliner import locations
 from baseliner.errors import BaselinerError
-from baseliner.files import atomic_file
+from baseliner.files import atomic_file, held_alone
 from baseliner.ids import derived_id, file_name_part
 from baseliner.journal import SUFFIX, Journal, seal_results
 from baseliner.kit import Kit, KitVideo, VideoReader
@@ -29,14 +27,9 @@ class Workplace:
         study_id, participant_id = manifest.study_id, manifest.participant_id
         root = data_folder or locations.data_folder()
         self.folder = root / "journals" / derived_id(study_id, participant_id)
-        self.folder.mkdir(parents=True, exist_ok=True)
         with ExitStack() as opened:
-            try:
-                opened.enter_context(FileLock(self.folder / "in-use.lock", timeout=0))
-            except Timeout:
-                raise BaselinerError(
-                    "Your tasks are already open in another Baseliner window. Use that one."
-                ) from None
+            in_use = "Your tasks are already open in another Baseliner window. Use that one."
+            opened.enter_context(held_alone(self.folder / "in-use.lock", in_use))
             journal = Journal(self.folder / "journal.sqlite", study_id, participant_id)
             opened.callback(journal.close)
             self.sitting = Sitting(journal, kit.envelope, kit.path)
@@ -53,12 +46,12 @@ class Workplace:
         ]
         return partial(_open_video, paths, video)
 
-    def write_results(self, path: Path | None = None) -> Path:
+    def write_results(self) -> Path:
         """Any thread may call this."""
         sealed = seal_results(self.sitting.journal.snapshot(), self.sitting.study_key)
-        with atomic_file(path or self.results_path) as file:
+        with atomic_file(self.results_path) as file:
             file.write(sealed)
-        return path or self.results_path
+        return self.results_path
 
     def close(self) -> None:
         self._opened.close()

@@ -89,7 +89,7 @@ def _excel_sheets(path: Path) -> dict[str, list[list[str]]]:
         sheets = {}
         for sheet in workbook.worksheets:
             # Some programs write wrong dimensions, which would cut rows off.
-            sheet.reset_dimensions()  # type: ignore[attr-defined]
+            sheet.reset_dimensions()
             sheets[sheet.title] = [
                 [cell_text(cell.value, cell.number_format or "") for cell in row]
                 for row in sheet.iter_rows()
@@ -100,11 +100,13 @@ def _excel_sheets(path: Path) -> dict[str, list[list[str]]]:
 def _other_sheets(path: Path) -> dict[str, list[list[str]]]:
     from python_calamine import CalamineWorkbook
 
-    with CalamineWorkbook.from_path(path, load_merged_cells=False) as workbook:
+    with CalamineWorkbook.from_path(path) as workbook:
         return {
             name: [
                 [cell_text(value) for value in row]
-                for row in workbook.get_sheet_by_name(name).to_python(skip_empty_area=False)
+                for row in workbook.get_sheet_by_name(name, load_merged_cells=False).to_python(
+                    skip_empty_area=False
+                )
             ]
             for name in workbook.sheet_names
         }

@@ -6,7 +6,8 @@ from baseliner.tables import Column, ReadOptions, Table, clean_id, id_key, read_
 
 TASK_ID = Column(
     "task_id",
-    "question_id qid id item_id sample_id uid task_no 任务编号 题目编号 题号 编号 序号 no number index #",
+    "question_id qid id item_id sample_id uid task_no "
+    "任务编号 题目编号 题号 编号 序号 no number index #",
     required=True,
 )
 COLUMNS = (

@@ -104,7 +104,7 @@ def _converted_picture(stream: av.VideoStream, writer: OutputContainer, rotation
     # H.264 in 4:2:0 needs even sides.
     target.width, target.height = (side + side % 2 for side in (stream.width, stream.height))
     target.pix_fmt = "yuv420p"
-    target.codec_context.time_base = stream.time_base
+    target.codec_context.time_base = stream.time_base or Fraction(1, 1000)
     if stream.sample_aspect_ratio:
         target.codec_context.sample_aspect_ratio = stream.sample_aspect_ratio
     if rotation:

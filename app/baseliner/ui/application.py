@@ -1,0 +1,38 @@
+"""Starting Qt the same way for every window."""
+
+import os
+import signal
+import sys
+from types import TracebackType
+
+from PySide6.QtCore import QLoggingCategory, Qt
+from PySide6.QtWidgets import QApplication
+
+from baseliner.errors import describe
+from baseliner.ui import theme
+from baseliner.ui.dialogs import tell
+
+
+def prepare_process() -> None:
+    """What must be settled before Qt starts."""
+    if sys.platform == "linux" and os.geteuid() == 0:
+        # Chromium will not start as root with its sandbox on. Everyone else keeps it.
+        os.environ.setdefault("QTWEBENGINE_DISABLE_SANDBOX", "1")
+    QApplication.setAttribute(Qt.ApplicationAttribute.AA_ShareOpenGLContexts)
+    QLoggingCategory.setFilterRules("qt.multimedia.*=false")
+
+
+def start_application() -> QApplication:
+    prepare_process()
+    application = QApplication(["Baseliner"])
+    theme.apply(application)
+    sys.excepthook = _report
+    # Qt's loop would sit on Ctrl+C. Dying at once is safe, since every event is committed.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    return application
+
+
+def _report(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+    print(f"Error: {describe(error)}", file=sys.stderr)
+    if QApplication.activeModalWidget() is None:
+        tell(QApplication.activeWindow(), "Something went wrong", describe(error))

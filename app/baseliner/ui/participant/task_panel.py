@@ -1,0 +1,100 @@
+"""The question, notes and answer, beside the video or the browser."""
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QKeySequence, QShortcut, QTextCursor
+from PySide6.QtWidgets import QFrame, QPlainTextEdit
+
+from baseliner.sitting import MAX_ANSWER_LENGTH, Entry
+from baseliner.ui.dialogs import confirm, tell
+from baseliner.ui.participant.recorder import Recorder
+from baseliner.ui.widgets import button, column, frame, label, row, scrolling
+
+_SAVE_WITHIN_MS = 700
+
+
+class TaskPanel(QFrame):
+    def __init__(self, recorder: Recorder):
+        super().__init__()
+        self.setProperty("role", "sheet")
+        self.setMinimumWidth(300)
+        self._recorder, self._sitting = recorder, recorder.sitting
+        self.question = label(role="question", copyable=True)
+        self.notes = QPlainTextEdit(placeholderText=self.tr("Clues, names, places to look"))
+        self.answer = QPlainTextEdit(placeholderText=self.tr("Short and complete"))
+        self.answer.setFixedHeight(76)
+        self._drafts = {"notes": self.notes, "answer": self.answer}
+        self._save_soon = QTimer(self, singleShot=True, interval=_SAVE_WITHIN_MS)
+        self._save_soon.timeout.connect(self.save_drafts)
+        for box, name in ((self.notes, self.tr("Notes")), (self.answer, self.tr("Your answer"))):
+            box.setAccessibleName(name)
+            box.setTabChangesFocus(True)
+            box.textChanged.connect(self._on_typed)
+        QShortcut(QKeySequence("Ctrl+Shift+N"), self.notes).activated.connect(self.notes.setFocus)
+        QShortcut(QKeySequence("Ctrl+Shift+A"), self.answer).activated.connect(self.answer.setFocus)
+        self.submit = button(self.tr("Submit answer"), self._ask_to_submit, "primary")
+        self.give_up = button(self.tr("Give up"), self._ask_to_give_up)
+        self.answering = frame(
+            "",
+            column(
+                label(self.answer.accessibleName(), "caption"),
+                self.answer,
+                row((self.submit, 1), self.give_up),
+                spacing=8,
+            ),
+        )
+        self.setLayout(
+            column(
+                label(self.tr("Question"), "caption"),
+                (scrolling(self.question), 1),
+                label(self.notes.accessibleName(), "caption"),
+                (self.notes, 1),
+                self.answering,
+                margin=18,
+                spacing=8,
+            )
+        )
+
+    def begin(self, entry: Entry) -> None:
+        self.question.setText(entry.task.question)
+        for field, box in self._drafts.items():
+            box.setPlainText(entry.state.drafts[field])
+            box.moveCursor(QTextCursor.MoveOperation.End)
+
+    def save_drafts(self) -> bool:
+        self._save_soon.stop()
+        return not self._sitting.at_work or all(
+            self._recorder.note(self._sitting.save_draft, field, box.toPlainText())
+            for field, box in self._drafts.items()
+        )
+
+    def _on_typed(self) -> None:
+        self.submit.setEnabled(bool(self.answer.toPlainText().strip()))
+        if not self._save_soon.isActive():  # Not restarted, or steady typing would never be saved.
+            self._save_soon.start()
+
+    def _ask_to_submit(self) -> None:
+        answer = self.answer.toPlainText().strip()
+        if len(answer) > MAX_ANSWER_LENGTH:
+            text = self.tr("Please shorten it to {limit:,} characters or fewer.")
+            tell(self, self.tr("Your answer is too long"), text.format(limit=MAX_ANSWER_LENGTH))
+        elif self.save_drafts():
+            confirm(
+                self,
+                self.tr("Submit this answer? It cannot be changed afterwards."),
+                answer,
+                self.tr("Submit"),
+                lambda: self._recorder.step(self._sitting.submit, answer),
+            )
+
+    def _ask_to_give_up(self) -> None:
+        text = self.tr("The task will count as not solved, and you cannot come back to it.")
+        if self.answer.toPlainText().strip():
+            text += " " + self.tr("The answer that you typed will not be submitted.")
+        if self.save_drafts():
+            confirm(
+                self,
+                self.tr("Give up on this task?"),
+                text,
+                self.tr("Give up"),
+                lambda: self._recorder.step(self._sitting.give_up),
+            )

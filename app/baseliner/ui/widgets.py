@@ -1,0 +1,119 @@
+"""Small builders that keep the windows alike, and keep all text plain."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TypeAlias
+
+from PySide6.QtCore import Qt, QUrl
+from PySide6.QtGui import QDesktopServices, QKeySequence, QShortcut
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QFrame,
+    QLabel,
+    QLayout,
+    QProgressBar,
+    QPushButton,
+    QScrollArea,
+    QToolButton,
+    QWidget,
+)
+
+from baseliner.ui import theme
+
+Part: TypeAlias = QWidget | QLayout | tuple[QWidget | QLayout, int] | None
+"""A widget or layout, optionally with its stretch. None is empty space that stretches."""
+
+
+def label(text: str = "", role: str = "", *, wrap: bool = True, copyable: bool = False) -> QLabel:
+    made = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    made.setProperty("role", role)
+    if copyable:
+        made.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+    return made
+
+
+def button(
+    text: str, on_click: Callable[[], object], role: str = "", icon: str = ""
+) -> QPushButton:
+    made = QPushButton(text, autoDefault=True)
+    made.setProperty("role", role)
+    if icon:
+        made.setIcon(theme.icon(icon, theme.PAPER if role == "primary" else theme.MUTED))
+    if role == "primary":
+        # Only one is ever on screen, so the whole path can be walked with one key.
+        shortcut = QShortcut(QKeySequence("Ctrl+Return"), made)
+        shortcut.setAutoRepeat(False)
+        shortcut.activated.connect(made.click)
+    made.clicked.connect(lambda: on_click())
+    return made
+
+
+def tool_button(icon: str, name: str, on_click: Callable[[], object]) -> QToolButton:
+    made = QToolButton()
+    made.setIcon(theme.icon(icon))
+    made.setToolTip(name)
+    made.setAccessibleName(name)
+    made.clicked.connect(lambda: on_click())
+    return made
+
+
+def picture(icon: str, colour: str = theme.ACCENT, size: int = 48) -> QLabel:
+    made = QLabel()
+    made.setPixmap(theme.icon(icon, colour).pixmap(size))
+    return made
+
+
+def progress_bar(role: str = "") -> QProgressBar:
+    made = QProgressBar(textVisible=False)
+    made.setProperty("role", role)
+    return made
+
+
+def row(*parts: Part, margin: int = 0, spacing: int = 10) -> QBoxLayout:
+    return _box(QBoxLayout.Direction.LeftToRight, parts, margin, spacing)
+
+
+def column(*parts: Part, margin: int = 0, spacing: int = 10) -> QBoxLayout:
+    return _box(QBoxLayout.Direction.TopToBottom, parts, margin, spacing)
+
+
+def _box(
+    direction: QBoxLayout.Direction, parts: tuple[Part, ...], margin: int, spacing: int
+) -> QBoxLayout:
+    box = QBoxLayout(direction)
+    box.setContentsMargins(margin, margin, margin, margin)
+    box.setSpacing(spacing)
+    for part in parts:
+        item, stretch = part if isinstance(part, tuple) else (part, 0)
+        if item is None:
+            box.addStretch(1)
+        elif isinstance(item, QLayout):
+            box.addLayout(item, stretch)
+        else:
+            box.addWidget(item, stretch)
+    return box
+
+
+def frame(role: str, layout: QLayout) -> QFrame:
+    made = QFrame()
+    made.setProperty("role", role)
+    made.setLayout(layout)
+    return made
+
+
+def centred(*parts: Part, role: str = "card", width: int = 600) -> QBoxLayout:
+    card = frame(role, column(*parts, margin=32, spacing=14))
+    card.setMaximumWidth(width)
+    return column(None, row(None, (card, 100), None), None, margin=16)
+
+
+def scrolling(*parts: Part) -> QScrollArea:
+    area = QScrollArea(widgetResizable=True)
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.setWidget(frame("", column(*parts, None)))
+    return area
+
+
+def show_folder(folder: Path) -> None:
+    QDesktopServices.openUrl(QUrl.fromLocalFile(str(folder)))
