@@ -69,11 +69,12 @@ def list_tasks(folder: cli.StudyFolder, as_json: cli.AsJson = False) -> None:
                 "reference": task.reference or None,
                 "category": task.category or None,
                 "video": task.video_sha256 and str(study.video_path(task.video_sha256)),
-                "has_video": task.video_sha256 is not None,
             }
             for task in all_tasks(session)
         ]
-    show(rows, as_json, ["task_id", "has_video", "category", "question", "reference"])
+    if not as_json:
+        rows = [row | {"video": "yes" if row["video"] else "no"} for row in rows]
+    show(rows, as_json, ["task_id", "video", "category", "question", "reference"])
 
 
 @cli.participants.command("add")

@@ -104,13 +104,15 @@ class Tab(QStackedWidget):
             self.view.setFocus()
 
     def back(self) -> None:
-        if not self._blocked:
-            self.view.back()
-        elif self.page.history().count() and self.page.url().toString() not in ("", "about:blank"):
-            self._show_page()
+        if self._blocked:
+            self._show_what_was_there()
         else:
-            self._blocked = ""
-            self.setCurrentWidget(self.start_page)
+            self.view.back()
+
+    def _show_what_was_there(self) -> None:
+        self._blocked = ""
+        is_blank = self.page.mainFrame().url().toString() in ("", "about:blank")
+        self.setCurrentWidget(self.start_page if is_blank else self.view)
 
     def _show_page(self) -> None:
         self._blocked = ""
@@ -159,9 +161,11 @@ class Tab(QStackedWidget):
 
     def _on_loading(self, info: QWebEngineLoadingInfo) -> None:
         url = text_of(info.url())
-        if info.status() == _Status.LoadSucceededStatus:
+        if info.isDownload():
+            self._show_what_was_there()
+        elif info.status() == _Status.LoadSucceededStatus:
             self._report(Kind.PAGE_LOADED, url=url, title=self.page.title()[:_MAX_TITLE])
-        elif info.status() == _Status.LoadFailedStatus and not (self._blocked or info.isDownload()):
+        elif info.status() == _Status.LoadFailedStatus and not self._blocked:
             self._report(Kind.LOAD_FAILED, url=url, error=info.errorString())
 
     def _on_progress(self, percent: int) -> None:

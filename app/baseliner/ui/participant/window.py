@@ -26,7 +26,7 @@ class ParticipantWindow(QWidget):
         super().__init__()
         self._sitting = sitting = workplace.sitting
         self._is_open = True
-        self._recorder = recorder = Recorder(sitting, self)
+        self.recorder = recorder = Recorder(sitting, self)
         recorder.moved.connect(self._present)
         recorder.failed.connect(self._halt)
         self.task_list = TaskListPage(workplace, recorder)
@@ -72,7 +72,7 @@ class ParticipantWindow(QWidget):
     def _build_break_page(self) -> QWidget:
         self.end_break = button(
             self.tr("Continue the task"),
-            lambda: self._recorder.step(self._sitting.end_break),
+            lambda: self.recorder.step(self._sitting.end_break),
             "primary",
         )
         text = self.tr("The clock is stopped and your work is saved. You can close the window.")
@@ -125,7 +125,7 @@ class ParticipantWindow(QWidget):
 
     def _take_break(self) -> None:
         if self.task_page.suspend():
-            self._recorder.step(self._sitting.take_break)
+            self.recorder.step(self._sitting.take_break)
 
     def _halt(self, cause: str) -> None:
         if self._pages.currentWidget() is not self.halted:
@@ -137,7 +137,7 @@ class ParticipantWindow(QWidget):
 
     def _retry(self) -> None:
         if self.task_page.panel.save_drafts():
-            self._recorder.step(self._sitting.heartbeat)
+            self.recorder.step(self._sitting.heartbeat)
 
     def _on_results_saved(self) -> None:
         if self._sitting.n_done == len(self._sitting.entries):
@@ -148,7 +148,7 @@ class ParticipantWindow(QWidget):
             self._is_open = False
             self._heartbeat.stop()
             self.task_page.suspend()
-            self._recorder.note(self._sitting.heartbeat)
+            self.recorder.note(self._sitting.heartbeat)
             self.task_page.shut_down()
             self.task_list.results.shut_down()
             self.closed.emit()

@@ -1,0 +1,54 @@
+import os
+from contextlib import ExitStack
+
+import pytest
+
+from baseliner.ui import theme
+from baseliner.ui.application import prepare_process
+from baseliner.ui.participant import ParticipantWindow
+from support.driving import Driver
+from support.studies import open_on
+from support.web import Web
+
+
+@pytest.fixture(scope="session")
+def server():
+    server = Web()
+    yield server
+    server.close()
+
+
+@pytest.fixture(scope="session")
+def qapp_args(server):
+    """Before Qt starts: every host leads to the loopback server, so nothing leaves the machine."""
+    os.environ["QTWEBENGINE_CHROMIUM_FLAGS"] = server.chromium_flags
+    prepare_process()
+    return ["Baseliner"]
+
+
+@pytest.fixture(scope="session", autouse=True)
+def themed(qapp):
+    theme.apply(qapp)
+
+
+@pytest.fixture
+def web(server):
+    server.pages.clear()
+    server.requests.clear()
+    return server
+
+
+@pytest.fixture
+def take(qtbot, tmp_path):
+    """Open a kit in the real window, closing the one before as a participant would."""
+    with ExitStack() as opened:
+
+        def open_window(kit):
+            opened.close()
+            window = ParticipantWindow(opened.enter_context(open_on(tmp_path / "laptop", kit)))
+            opened.callback(window.deleteLater)
+            opened.callback(window.close)
+            window.show()
+            return Driver(qtbot, window)
+
+        yield open_window

@@ -1,0 +1,86 @@
+"""The real program on a virtual screen, worked from outside with xdotool."""
+
+import json
+import os
+import shutil
+import sqlite3
+import subprocess
+import time
+from contextlib import closing, contextmanager
+
+import pytest
+
+from support.studies import command_line
+
+
+@contextmanager
+def virtual_screen():
+    if not (shutil.which("Xvfb") and shutil.which("xdotool")):
+        pytest.skip("needs Xvfb and xdotool")
+    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1366x768x24", "-nolisten", "tcp"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as server:
+        try:
+            yield f":{int(server.stdout.readline())}"
+        finally:
+            server.terminate()
+
+
+def wait_for(condition, seconds=40):
+    deadline = time.monotonic() + seconds
+    while not (found := condition()):
+        assert time.monotonic() < deadline, "gave up waiting"
+        time.sleep(0.03)
+    return found
+
+
+class Program:
+    """`baseliner take`, on a laptop whose home folder is `home`."""
+
+    def __init__(self, kit, home, display, web):
+        self.home = home
+        self._env = os.environ | {
+            "DISPLAY": display,
+            "QT_QPA_PLATFORM": "xcb",
+            "XDG_DATA_HOME": str(home / "data"),
+            "QTWEBENGINE_CHROMIUM_FLAGS": web.chromium_flags,
+        }
+        arguments = command_line("take", kit, "--results", home / "results")
+        self.process = subprocess.Popen(arguments, env=self._env)
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *exception):
+        self.process.kill()
+        self.process.wait()
+
+    def xdotool(self, *arguments):
+        command = ["xdotool", *arguments]
+        return subprocess.run(command, env=self._env, capture_output=True, text=True).stdout.strip()
+
+    def window(self, title="- Baseliner"):
+        return wait_for(lambda: self.xdotool("search", "--onlyvisible", "--name", "--", title))
+
+    def focus(self, *title):
+        """There is no window manager to do it."""
+        self.xdotool("windowfocus", "--sync", self.window(*title))
+        time.sleep(0.15)
+
+    def events(self, kind):
+        (path,) = self.home.rglob("journal.sqlite")
+        with closing(sqlite3.connect(path)) as journal:
+            rows = journal.execute("SELECT data FROM events WHERE kind = ? ORDER BY seq", (kind,))
+            return [json.loads(data) for (data,) in rows]
+
+    def press_until(self, kind, *keys):
+        """Press again if the window was not ready, as a person would."""
+        before = len(self.events(kind))
+
+        def happened():
+            self.xdotool("key", *keys)
+            deadline = time.monotonic() + 2
+            while time.monotonic() < deadline and len(self.events(kind)) == before:
+                time.sleep(0.03)
+            return len(self.events(kind)) > before
+
+        wait_for(happened)
