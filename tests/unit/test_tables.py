@@ -46,6 +46,8 @@ def workbook(folder, **sheets):
         CLEAN.encode("utf-16"),
         CLEAN.encode("gbk"),
         CLEAN.replace("\n", "\r"),
+        f"```csv\n{CLEAN}```\n",
+        CLEAN.replace("\n1,", "\n1.,"),
         CLEAN.replace("\n", ",\r\n") + ",,,\r\n",
         "Tasks, final version\n\n" + CLEAN.replace("\n2", "\n\n   \n2"),
         CLEAN.replace("id,question,answer", "Task ID , QUESTION,Final answer"),

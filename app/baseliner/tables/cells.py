@@ -12,8 +12,9 @@ _EITHER_MARK = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 
 
 def clean_id(text: str, what: str) -> str:
-    """Data tools turn 12 into 12.0, and input methods into full-width digits."""
-    cleaned = re.sub(r"^(\d+)\.0+$", r"\1", " ".join(unicodedata.normalize("NFKC", text).split()))
+    """12.0, full-width digits and a closing dot are all ways that 12 gets written."""
+    spaced = " ".join(unicodedata.normalize("NFKC", text).split())
+    cleaned = re.sub(r"^(\d+)\.0+$", r"\1", spaced).removesuffix(".")
     if not cleaned:
         raise ValueError(f"the {what} is empty")
     if len(cleaned) > MAX_ID_LENGTH or not cleaned.isprintable():

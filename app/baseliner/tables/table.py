@@ -93,7 +93,8 @@ def read_table(path: Path, columns: Sequence[Column], options: ReadOptions | Non
         other_headers=[names[place] for place in others if header.cells[place]],
     )
     for number, cells in islice(enumerate(header.grid.rows(), start=1), header.number, None):
-        if not any(cells) or cells == header.cells:
+        # Rules and code fences have no letter or digit; joined files repeat their header.
+        if not any(map(str.isalnum, "".join(cells))) or cells == header.cells:
             continue
         if len(table.rows) == MAX_ROWS:
             raise BaselinerError(f"{path} is over the limit of {MAX_ROWS:,} rows.")
