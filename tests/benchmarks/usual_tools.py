@@ -20,7 +20,9 @@ def load(folder, table):
 
 
 def tasks_import(folder):
-    store(pd.read_excel(folder.parent / "tasks.xlsx", dtype=str), folder, "tasks")
+    store(
+        pd.read_excel(folder.parent / "tasks.xlsx", dtype=str, engine="openpyxl"), folder, "tasks"
+    )
 
 
 def assign(folder):

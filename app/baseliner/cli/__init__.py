@@ -1,5 +1,6 @@
 """The `baseliner` command. Each command imports what it needs when it runs, to start fast."""
 
+import gc
 import sys
 
 from baseliner.cli import assigning, preparing, results, windows
@@ -11,6 +12,8 @@ __all__ = ["assigning", "main", "preparing", "results", "windows"]
 
 
 def main() -> None:
+    # Imports and rows of events make many objects and little garbage.
+    gc.set_threshold(200_000)
     for stream in (sys.stdout, sys.stderr):
         # A pipe on Windows would otherwise get the ANSI code page, which lacks most scripts.
         if hasattr(stream, "reconfigure"):
@@ -20,3 +23,5 @@ def main() -> None:
     except Exception as error:
         warn(f"Error: {describe(error)}")
         sys.exit(1)
+    finally:
+        gc.freeze()  # Or Python searches them all for garbage once more on its way out.

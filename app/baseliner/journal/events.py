@@ -57,7 +57,7 @@ class Identity(NamedTuple):
 
     @property
     def genesis(self) -> bytes:
-        return link(b"", (*self[:3], int(self.simulated)))
+        return _digest("\x1f".join([*self[:3], "1" if self.simulated else "0"]).encode())
 
 
 class Snapshot(NamedTuple):
@@ -66,9 +66,14 @@ class Snapshot(NamedTuple):
     events: list[Event]
 
 
-def link(previous: bytes, fields: Iterable[object]) -> bytes:
-    text = "\x1f".join(["" if field is None else str(field) for field in fields])
-    return hashlib.blake2b(previous + text.encode(), digest_size=16).digest()
+def link(previous: bytes, fields: tuple[int, str, int, int, str, str | None, str]) -> bytes:
+    seq, run_id, wall, mono, kind, assignment, data = fields
+    text = f"{seq}\x1f{run_id}\x1f{wall}\x1f{mono}\x1f{kind}\x1f{assignment or ''}\x1f{data}"
+    return _digest(previous + text.encode())
+
+
+def _digest(content: bytes) -> bytes:
+    return hashlib.blake2b(content, digest_size=16).digest()
 
 
 def verify_chain(identity: Identity, events: Iterable[Event]) -> None:

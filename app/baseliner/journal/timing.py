@@ -19,12 +19,12 @@ class Timing(NamedTuple):
 
 def timing_of(events: Sequence[Event]) -> Timing:
     """Time one attempt. Every event counts as a heartbeat."""
-    worked_us, stopped, last = 0, False, events[0]
+    worked_us, stopped, last, locked = 0, False, events[0], Kind.ANSWER_LOCKED
     for before, last in pairwise(events):
         stopped = _STOPS.get(before.kind, stopped)
         if not stopped and not _is_gap(before, last):
             worked_us += last.mono_us - before.mono_us
-        if last.kind == Kind.ANSWER_LOCKED:
+        if last.kind == locked:
             break
     return Timing(worked_us / 1e6, (last.wall_us - events[0].wall_us) / 1e6)
 

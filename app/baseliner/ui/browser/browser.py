@@ -8,7 +8,11 @@ import shiboken6
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QFocusEvent, QKeySequence, QShortcut
 from PySide6.QtQuickWidgets import QQuickWidget
-from PySide6.QtWebEngineCore import QWebEngineDownloadRequest, QWebEngineNewWindowRequest
+from PySide6.QtWebEngineCore import (
+    QWebEngineDownloadRequest,
+    QWebEngineNewWindowRequest,
+    QWebEngineProfile,
+)
 from PySide6.QtWidgets import QLineEdit, QStackedWidget, QTabBar, QWidget
 
 from baseliner.journal import Kind
@@ -36,8 +40,8 @@ class Browser(QWidget):
         super().__init__()
         self._guard = Guard(self)
         self._guard.blocked.connect(self._on_blocked_request)
-        self._profile = guarded_profile(folder, self._guard, self)
-        self._profile.downloadRequested.connect(self._on_download)
+        self._folder = folder
+        self._profile: QWebEngineProfile | None = None
         self._engines: Sequence[Engine] = ()
         self._last_number = 0
         self._reported_blocks: set[str] = set()
@@ -94,6 +98,13 @@ class Browser(QWidget):
     def tab(self) -> Tab:
         return self.tabs[self._pages.currentIndex()]
 
+    def warm_up(self) -> QWebEngineProfile:
+        """Start the engine, which holds up the window for a moment."""
+        if self._profile is None:
+            self._profile = guarded_profile(self._folder, self._guard, self)
+            self._profile.downloadRequested.connect(self._on_download)
+        return self._profile
+
     def begin(
         self,
         policy: Policy,
@@ -122,13 +133,15 @@ class Browser(QWidget):
         for tab in self.tabs:
             self._remove_tab(tab)
             shiboken6.delete(tab)  # Now, because pages must go before their profile does.
-        self._profile.clearAllVisitedLinks()
+        if self._profile is not None:
+            self._profile.clearAllVisitedLinks()
 
     def shut_down(self) -> None:
         self.end()
         for closing in self._pages.findChildren(Tab):
             shiboken6.delete(closing)
-        shiboken6.delete(self._profile)
+        if self._profile is not None:
+            shiboken6.delete(self._profile)
 
     def set_muted(self, muted: bool) -> None:
         for tab in self.tabs:
@@ -152,7 +165,7 @@ class Browser(QWidget):
 
     def _add_tab(self, number: int) -> Tab:
         assert self._guard.policy is not None
-        tab = Tab(number, self._profile, self._guard.policy, self._engines)
+        tab = Tab(number, self.warm_up(), self._guard.policy, self._engines)
         tab.happened.connect(self.happened)
         tab.changed.connect(partial(self._refresh, tab))
         tab.page.newWindowRequested.connect(self._on_popup)

@@ -44,6 +44,8 @@ class ParticipantWindow(QWidget):
         self._heartbeat.timeout.connect(lambda: recorder.note(sitting.heartbeat))
         recorder.note(sitting.heartbeat)
         self._present()
+        # Once the window is up, and before any clock or video is running.
+        QTimer.singleShot(100, self, lambda: self._is_open and self.task_page.browser.warm_up())
 
     def _build_header(self) -> QWidget:
         manifest = self._sitting.manifests[-1]
