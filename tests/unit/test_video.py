@@ -52,6 +52,12 @@ def test_other_videos_become_h264_with_their_sound(tmp_path, name, video, audio,
     assert duration_ms == pytest.approx(1000, abs=100)
 
 
+def test_a_title_in_another_encoding_is_no_obstacle(tmp_path):
+    source = make_clip(tmp_path / "a.mp4", metadata={"title": "CANARY"})
+    source.write_bytes(source.read_bytes().replace(b"CANARY", "故宫的".encode("gbk")))
+    assert codecs(prepared(source)[0]) == ["h264", "aac"]
+
+
 def test_a_clock_that_starts_late_is_moved_to_zero(tmp_path):
     target, duration_ms = prepared(make_clip(tmp_path / "a.mp4", audio=None, start_s=10))
     assert (frames(target)[0].time, duration_ms) == (0, 1000)

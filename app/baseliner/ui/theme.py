@@ -50,7 +50,7 @@ QProgressBar {{ background: {LINE}; border: none; border-radius: 3px; max-height
 QProgressBar::chunk {{ background: {ACCENT}; border-radius: 3px; }}
 QProgressBar[role="loading"] {{ background: {LINE}; border-radius: 0; max-height: 2px; }}
 QTabBar::tab {{
-    width: 170px; padding: 8px 8px 8px 10px; margin: 6px 0 0 4px; color: {MUTED}; font-size: 13px;
+    width: 170px; padding: 8px 8px 8px 10px; margin-left: 4px; color: {MUTED}; font-size: 13px;
     border-top-left-radius: 8px; border-top-right-radius: 8px; background: #e6eaf0;
 }}
 QTabBar::tab:selected {{ background: {PAPER}; color: {INK}; }}

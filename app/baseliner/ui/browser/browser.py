@@ -64,10 +64,12 @@ class Browser(QWidget):
         add = tool_button("plus", self.tr("New tab"), self.open_tab)
         self._loading = progress_bar("loading")
         self._downloads = DownloadBar()
+        tabs = row(self._bar, add, None, spacing=4)
+        tabs.setContentsMargins(0, 6, 0, 0)
         tools = row(self._back, self._forward, reload, (self.address, 1), margin=6, spacing=4)
         self.setLayout(
             column(
-                row(self._bar, add, None, spacing=4),
+                tabs,
                 frame("sheet", tools),
                 self._loading,
                 (self._pages, 1),
