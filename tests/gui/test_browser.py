@@ -53,9 +53,7 @@ def test_a_redirect_to_a_blocked_host_shows_why(driver, web):
     web.pages["http://short.test/"] = redirect("http://chat.llm.test/")
     driver.type_address("http://short.test/")
     driver.wait(driver.browser.tab.notice.isVisible)
-    assert driver.events("blocked") == [
-        {"tab": 1, "url": "http://chat.llm.test/", "rule": "llm.test"}
-    ]
+    assert driver.events("blocked") == [{"tab": 1, "url": "http://chat.llm.test/", "rule": "study"}]
     assert web.hosts == {"short.test"}
 
 
@@ -102,6 +100,14 @@ def test_a_link_to_a_new_window_opens_a_guarded_tab(driver, web, host, is_open):
     assert (host in web.hosts, driver.browser.tab.notice.isVisible()) == (is_open, not is_open)
     driver.browser.close_tab(driver.browser.tab)
     assert driver.browser.address.text() == "http://a.test/"
+
+
+def test_a_page_cannot_take_the_keyboard(driver, web):
+    script = "alert('a'); confirm('b'); prompt('<b>c'); window.open('http://ad.test/')"
+    web.pages["http://a.test/"] = f"<script>{script}</script>"
+    driver.visit("http://a.test/")
+    assert driver.browser.messages.message.text() == "A page says: <b>c"
+    assert (len(driver.browser.tabs), web.hosts) == (1, {"a.test"})
 
 
 def test_cookies_outlast_a_task_and_history_does_not(driver, web):

@@ -1,5 +1,5 @@
 import pytest
-from PySide6.QtWidgets import QApplication, QLabel
+from PySide6.QtWidgets import QApplication, QLabel, QPlainTextEdit
 
 from baseliner.collection import collect
 from baseliner.grading import grade
@@ -22,7 +22,11 @@ def frames_shown(driver):
 
 
 def visible_text(widget):
-    return " ".join(each.text() for each in widget.findChildren(QLabel) if each.isVisible())
+    texts = [each.text() for each in widget.findChildren(QLabel) if each.isVisible()]
+    texts += [
+        each.toPlainText() for each in widget.findChildren(QPlainTextEdit) if each.isVisible()
+    ]
+    return " ".join(texts).replace("\u200b", "")
 
 
 def test_the_whole_path(take, web, tmp_path, clip):
@@ -138,6 +142,29 @@ def test_pausing_and_breaks_go_on_from_the_same_frame(take, tmp_path, clip):
     assert (frames[-1], frames) == (2950, sorted(frames))
 
 
+def test_a_still_picture_is_not_replayed(take, tmp_path):
+    slide = make_clip(tmp_path / "slide.mp4", seconds=4, still=range(5, 70))
+    kit = kit_for(study_with(tmp_path, slide))
+    driver = take(kit)
+    driver.start()
+    driver.play_until(1500)
+    driver = take(kit)
+    assert 1500 <= driver.state.video_position_ms < 3500
+    driver.watch_to_the_end()
+
+
+def test_long_texts_stay_on_the_screen(take, tmp_path):
+    driver = take(kit_for(study_with(tmp_path, None)))
+    driver.start()
+    width = driver.window.width()
+    driver.type_address(f"http://llm.test/{'w' * 300}")
+    driver.panel.answer.setPlainText("w" * 200 + "\nline" * 80)
+    driver.click(driver.panel.submit)
+    assert QApplication.activeModalWidget().height() < 500
+    assert driver.window.width() == width
+    driver.reply("Go back")
+
+
 def test_going_back_from_a_confirmation_locks_nothing(take, tmp_path):
     study = study_with(tmp_path, None, n_tasks=1)
     question = "<b>Bold?</b> <img src='x'> & 问题"
@@ -145,8 +172,7 @@ def test_going_back_from_a_confirmation_locks_nothing(take, tmp_path):
     driver = take(kit_for(study))
     driver.start()
     assert not driver.panel.submit.isEnabled()
-    driver.panel.question.setSelection(0, len(question))
-    assert driver.panel.question.selectedText() == question
+    assert question in visible_text(driver.panel)
     driver.qtbot.keyClicks(driver.panel.answer, "maybe")
     for button in (driver.panel.submit, driver.panel.give_up):
         driver.click(button)

@@ -17,6 +17,7 @@ def make_clip(
     metadata=None,
     options=None,
     noisy=False,
+    still=(),
 ):
     random = np.random.default_rng(1)
     with av.open(str(path), "w", options=options or {}) as file:
@@ -29,7 +30,7 @@ def make_clip(
                 picture.set_display_rotation(rotation)
         for number in range(round(seconds * FPS)):
             at = number + start_s * FPS
-            if picture:
+            if picture and number not in still:
                 pixels = np.full((size[1], size[0], 3), number * 3 % 256, np.uint8)
                 if noisy:
                     pixels = random.integers(0, 256, pixels.shape, np.uint8)

@@ -5,9 +5,7 @@ from collections.abc import Callable
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QPushButton, QWidget
 
-from baseliner.ui.widgets import button, column, label, row
-
-_MAX_SHOWN = 600
+from baseliner.ui.widgets import button, column, excerpt, label, row
 
 
 class _Dialog(QDialog):
@@ -16,9 +14,8 @@ class _Dialog(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle(title)
         self.setMinimumWidth(460)
-        shown = text if len(text) <= _MAX_SHOWN else f"{text[:_MAX_SHOWN]}…"
         self._buttons = row(None)
-        parts = label(title, "heading"), label(shown, copyable=True), self._buttons
+        parts = label(title, "heading"), label(excerpt(text, max_lines=10)), self._buttons
         self.setLayout(column(*parts, margin=22, spacing=14))
 
     def ask(self, default: QPushButton, *others: QPushButton) -> None:

@@ -13,7 +13,6 @@ _STYLE = f"""
 QWidget {{ font-size: 14px; }}
 QLabel[role="title"] {{ font-size: 24px; font-weight: 600; }}
 QLabel[role="heading"] {{ font-size: 16px; font-weight: 600; }}
-QLabel[role="question"] {{ font-size: 16px; }}
 QLabel[role="caption"] {{ color: {MUTED}; font-size: 13px; font-weight: 600; }}
 QLabel[role="muted"] {{ color: {MUTED}; }}
 QLabel[role="problem"] {{ color: {BAD}; }}
@@ -46,6 +45,7 @@ QLineEdit, QPlainTextEdit {{
     background: {PAPER}; border: 1px solid #b9c2ce; border-radius: 6px; padding: 6px;
 }}
 QLineEdit:focus, QPlainTextEdit:focus {{ border-color: {ACCENT}; }}
+QPlainTextEdit[role="question"] {{ font-size: 16px; border: none; padding: 0; }}
 QProgressBar {{ background: {LINE}; border: none; border-radius: 3px; max-height: 6px; }}
 QProgressBar::chunk {{ background: {ACCENT}; border-radius: 3px; }}
 QProgressBar[role="loading"] {{ background: {LINE}; border-radius: 0; max-height: 2px; }}

@@ -1,5 +1,6 @@
 """Small builders that keep the windows alike, and keep all text plain."""
 
+import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import TypeAlias
@@ -27,9 +28,16 @@ Part: TypeAlias = QWidget | QLayout | tuple[QWidget | QLayout, int] | None
 def label(text: str = "", role: str = "", *, wrap: bool = True, copyable: bool = False) -> QLabel:
     made = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
     made.setProperty("role", role)
+    made.setMinimumWidth(1)  # Or one long word could make the window wider than the screen.
     if copyable:
         made.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
     return made
+
+
+def excerpt(text: str, max_lines: int) -> str:
+    """The start of any text, in a shape that fits a label: few lines, and long words breakable."""
+    start = "\n".join(text[: 60 * max_lines].splitlines()[:max_lines])
+    return re.sub(r"(\S{20})(?=\S)", "\\1\u200b", start) + ("…" if len(start) < len(text) else "")
 
 
 def button(
@@ -41,7 +49,8 @@ def button(
         made.setIcon(theme.icon(icon, theme.PAPER if role == "primary" else theme.MUTED))
     if role == "primary":
         # Only one is ever on screen, so the whole path can be walked with one key.
-        shortcut = QShortcut(QKeySequence("Ctrl+Return"), made)
+        shortcut = QShortcut(made)
+        shortcut.setKeys([QKeySequence("Ctrl+Return"), QKeySequence("Ctrl+Enter")])
         shortcut.setAutoRepeat(False)
         shortcut.activated.connect(made.click)
     made.clicked.connect(lambda: on_click())

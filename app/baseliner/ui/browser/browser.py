@@ -17,7 +17,7 @@ from PySide6.QtWidgets import QLineEdit, QStackedWidget, QTabBar, QWidget
 
 from baseliner.journal import Kind
 from baseliner.policy import Engine, Policy, address_or_search
-from baseliner.ui.browser.downloads import DownloadBar
+from baseliner.ui.browser.message_bar import MessageBar
 from baseliner.ui.browser.profile import Guard, guarded_profile, text_of
 from baseliner.ui.browser.tab import Tab
 from baseliner.ui.widgets import column, frame, progress_bar, row, tool_button
@@ -63,7 +63,7 @@ class Browser(QWidget):
         reload = tool_button("refresh", self.tr("Reload"), lambda: self.tab.view.reload())
         add = tool_button("plus", self.tr("New tab"), self.open_tab)
         self._loading = progress_bar("loading")
-        self._downloads = DownloadBar()
+        self.messages = MessageBar()
         tabs = row(self._bar, add, None, spacing=4)
         tabs.setContentsMargins(0, 6, 0, 0)
         tools = row(self._back, self._forward, reload, (self.address, 1), margin=6, spacing=4)
@@ -73,7 +73,7 @@ class Browser(QWidget):
                 frame("sheet", tools),
                 self._loading,
                 (self._pages, 1),
-                self._downloads,
+                self.messages,
                 spacing=0,
             )
         )
@@ -117,7 +117,7 @@ class Browser(QWidget):
     ) -> None:
         """Start browsing for one attempt, with the tabs that it had open."""
         self._guard.policy, self._engines = policy, engines
-        self._downloads.use_folder(downloads)
+        self.messages.use_folder(downloads)
         self._last_number = max(tabs, default=0)
         for number, url in list(tabs.items()):
             tab = self._add_tab(number)
@@ -170,6 +170,7 @@ class Browser(QWidget):
         tab = Tab(number, self.warm_up(), self._guard.policy, self._engines)
         tab.happened.connect(self.happened)
         tab.changed.connect(partial(self._refresh, tab))
+        tab.page.said.connect(self._on_page_message)
         tab.page.newWindowRequested.connect(self._on_popup)
         tab.page.windowCloseRequested.connect(partial(self.close_tab, tab))
         self._pages.addWidget(tab)
@@ -211,13 +212,19 @@ class Browser(QWidget):
             self.tab.load(address_or_search(typed, self._engines[0]))
 
     def _on_popup(self, request: QWebEngineNewWindowRequest) -> None:
+        if not request.isUserInitiated():
+            self._on_blocked_request(text_of(request.requestedUrl()), "unasked-popup")
+            return
         background = QWebEngineNewWindowRequest.DestinationType.InNewBackgroundTab
         tab = self.open_tab(select=request.destination() != background)
         tab.setCurrentWidget(tab.view)
         request.openIn(tab.page)
 
+    def _on_page_message(self, text: str) -> None:
+        self.messages.say(self.tr("A page says: {text}").format(text=text))
+
     def _on_download(self, download: QWebEngineDownloadRequest) -> None:
-        self._downloads.accept(download)
+        self.messages.accept(download)
         data = {"url": text_of(download.url()), "name": download.downloadFileName()}
         self.happened.emit(Kind.DOWNLOAD, data)
 

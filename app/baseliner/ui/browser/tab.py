@@ -17,7 +17,7 @@ from baseliner.policy import Engine, Policy
 from baseliner.ui import theme
 from baseliner.ui.browser.profile import text_of
 from baseliner.ui.browser.start_page import StartPage
-from baseliner.ui.widgets import button, centred, frame, label, picture, row
+from baseliner.ui.widgets import button, centred, excerpt, frame, label, picture, row
 
 _Type = QWebEngineNavigationRequest.NavigationType
 _CAUSES = {
@@ -33,6 +33,21 @@ _MAX_TITLE = 300
 
 
 class _Page(QWebEnginePage):
+    """Qt's own dialogs are modal, so a page could keep the participant from their answer."""
+
+    said = Signal(str)
+
+    def javaScriptAlert(self, origin: QUrl | str, message: str) -> None:
+        self.said.emit(message)
+
+    def javaScriptConfirm(self, origin: QUrl | str, message: str) -> bool:
+        self.said.emit(message)
+        return True
+
+    def javaScriptPrompt(self, origin: QUrl | str, message: str, *_: str) -> tuple[bool, str]:
+        self.said.emit(message)
+        return False, ""
+
     def javaScriptConsoleMessage(self, *message: object) -> None:
         """Pages' chatter does not belong in the participant's terminal."""
 
@@ -53,7 +68,7 @@ class Tab(QStackedWidget):
         self.page = _Page(profile, self.view)
         self.view.setPage(self.page)
         self.start_page = StartPage(engines)
-        self._notice_title, self._notice_text = label(role="title"), label(copyable=True)
+        self._notice_title, self._notice_text = label(role="title"), label()
         self._notice_action: Callable[[], object] = self.back
         self._notice_button = button("", lambda: self._notice_action())
         self.notice = frame(
@@ -133,7 +148,7 @@ class Tab(QStackedWidget):
             return True
         self._blocked = url
         self._report(Kind.BLOCKED, url=url, rule=decision.rule)
-        text = f"{url[:200]}\n\n{decision.reason}"
+        text = f"{excerpt(url, max_lines=3)}\n\n{decision.reason}"
         self._show_notice(self.tr("This address is blocked"), text, self.tr("Go back"), self.back)
         return False
 

@@ -54,6 +54,7 @@ class Playback(QObject):
         self._no_picture = QTimer(self, singleShot=True, interval=_WAIT_FOR_PICTURE_MS)
         self._no_picture.timeout.connect(self._fail_without_picture)
         screen.videoSink().videoFrameChanged.connect(self._on_frame)
+        self.player.positionChanged.connect(self._on_position)
         self.player.mediaStatusChanged.connect(self._on_status)
         self.player.errorOccurred.connect(lambda _, cause: self._fail(cause))
 
@@ -124,9 +125,17 @@ class Playback(QObject):
     def _on_frame(self, frame: QVideoFrame) -> None:
         if self.is_playing and frame.isValid():
             self._no_picture.stop()
-            self._latest_ms = max(frame.startTime() // 1000, self._latest_ms or 0)
-            if self._reported_ms is None or self._latest_ms - self._reported_ms >= _REPORT_EVERY_MS:
-                self._report()
+            self._advance(frame.startTime() // 1000)
+
+    def _on_position(self, position_ms: int) -> None:
+        # A slide stays on screen without new frames, while its sound goes on.
+        if self.is_playing and self._latest_ms is not None:
+            self._advance(position_ms)
+
+    def _advance(self, position_ms: int) -> None:
+        self._latest_ms = max(position_ms, self._latest_ms or 0)
+        if self._reported_ms is None or self._latest_ms - self._reported_ms >= _REPORT_EVERY_MS:
+            self._report()
 
     def _report(self) -> None:
         if self._latest_ms != self._reported_ms:

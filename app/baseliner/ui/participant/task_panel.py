@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QFrame, QPlainTextEdit
 from baseliner.sitting import MAX_ANSWER_LENGTH, Entry
 from baseliner.ui.dialogs import confirm, tell
 from baseliner.ui.participant.recorder import Recorder
-from baseliner.ui.widgets import button, column, frame, label, row, scrolling
+from baseliner.ui.widgets import button, column, frame, label, row
 
 _SAVE_WITHIN_MS = 700
 
@@ -18,7 +18,10 @@ class TaskPanel(QFrame):
         self.setProperty("role", "sheet")
         self.setMinimumWidth(300)
         self._recorder, self._sitting = recorder, recorder.sitting
-        self.question = label(role="question", copyable=True)
+        self.question = QPlainTextEdit(readOnly=True)
+        self.question.setProperty("role", "question")
+        self.question.setAccessibleName(self.tr("Question"))
+        self.question.document().setDocumentMargin(0)
         self.notes = QPlainTextEdit(placeholderText=self.tr("Clues, names, places to look"))
         self.answer = QPlainTextEdit(placeholderText=self.tr("Short and complete"))
         self.answer.setFixedHeight(76)
@@ -45,7 +48,7 @@ class TaskPanel(QFrame):
         self.setLayout(
             column(
                 label(self.tr("Question"), "caption"),
-                (scrolling(self.question), 1),
+                (self.question, 1),
                 label(self.notes.accessibleName(), "caption"),
                 (self.notes, 1),
                 self.answering,
@@ -55,7 +58,7 @@ class TaskPanel(QFrame):
         )
 
     def begin(self, entry: Entry) -> None:
-        self.question.setText(entry.task.question)
+        self.question.setPlainText(entry.task.question)
         for field, box in self._drafts.items():
             box.setPlainText(entry.state.drafts[field])
             box.moveCursor(QTextCursor.MoveOperation.End)

@@ -55,7 +55,6 @@ class ParticipantWindow(QWidget):
         self._done.setFixedWidth(140)
         self.take_break = button(self.tr("Take a break"), self._take_break, icon="coffee-outline")
         title = label(manifest.protocol.title, "heading", wrap=False)
-        title.setMinimumWidth(100)
         parts = row(
             picture("movie-search", size=24),
             title,

@@ -1,4 +1,4 @@
-"""Saving downloads, and saying where they went."""
+"""A line under the page for downloads and pages' messages. It never takes the keyboard."""
 
 from functools import partial
 from itertools import count
@@ -7,23 +7,23 @@ from pathlib import Path
 from PySide6.QtWebEngineCore import QWebEngineDownloadRequest
 from PySide6.QtWidgets import QFrame
 
-from baseliner.ui.widgets import button, label, row, show_folder, tool_button
+from baseliner.ui.widgets import button, excerpt, label, row, show_folder, tool_button
 
 
-class DownloadBar(QFrame):
+class MessageBar(QFrame):
     def __init__(self) -> None:
         super().__init__()
         self.hide()
         self._folder = Path()
-        self._status = label()
-        self.setLayout(
-            row(
-                (self._status, 1),
-                button(self.tr("Show folder"), lambda: show_folder(self._folder)),
-                tool_button("close", self.tr("Hide"), self.hide),
-                margin=8,
-            )
-        )
+        self.message = label()
+        self._show = button(self.tr("Show folder"), lambda: show_folder(self._folder))
+        close = tool_button("close", self.tr("Hide"), self.hide)
+        self.setLayout(row((self.message, 1), self._show, close, margin=8))
+
+    def say(self, text: str, *, about_download: bool = False) -> None:
+        self.message.setText(excerpt(text, max_lines=3))
+        self._show.setVisible(about_download)
+        self.show()
 
     def use_folder(self, folder: Path) -> None:
         self._folder = folder
@@ -37,7 +37,6 @@ class DownloadBar(QFrame):
         download.setDownloadFileName(next(n for n in names if not (self._folder / n).exists()))
         download.stateChanged.connect(partial(self._describe, download))
         download.accept()
-        self.show()
 
     def _describe(self, download: QWebEngineDownloadRequest, *_: object) -> None:
         if not download.isFinished():
@@ -46,4 +45,4 @@ class DownloadBar(QFrame):
             text = self.tr("Saved {name}")
         else:
             text = self.tr("{name} could not be downloaded")
-        self._status.setText(text.format(name=download.downloadFileName()))
+        self.say(text.format(name=download.downloadFileName()), about_download=True)
