@@ -1,8 +1,24 @@
-"""How numbers and lists are worded for people."""
+"""How numbers, lists and verdicts are worded for people."""
 
 from collections.abc import Iterable
+from datetime import UTC, datetime, timedelta
+from enum import StrEnum
 from fractions import Fraction
 from math import floor
+
+
+class Mark(StrEnum):
+    CORRECT = "correct"
+    WRONG = "wrong"
+    UNDECIDED = "undecided"
+
+
+MARKS = {True: Mark.CORRECT, False: Mark.WRONG, None: Mark.UNDECIDED}
+
+
+def timestamp(microseconds: int) -> str:
+    moment = datetime.fromtimestamp(0, UTC) + timedelta(microseconds=microseconds)
+    return moment.isoformat(timespec="seconds")
 
 
 def count(number: int, noun: str) -> str:

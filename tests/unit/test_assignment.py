@@ -9,11 +9,13 @@ from hypothesis import strategies as st
 
 from baseliner.assignment import assign, reassign
 from baseliner.assignment.planning import Need, check_design, plan
-from baseliner.collection import collect
+from baseliner.collection import collect, import_attempts
 from baseliner.errors import BaselinerError
+from baseliner.packing import write_kits
 from baseliner.participants import add_participants
+from baseliner.simulation import simulate
 from baseliner.tasks import import_tasks
-from support.studies import exported, kit_for, make_study, play, task_sheet
+from support.studies import exported, kit_for, make_study, play, task_sheet, write_csv
 
 designs = st.tuples(st.integers(1, 40), st.integers(0, 30), st.integers(1, 6), st.integers(1, 25))
 
@@ -123,3 +125,26 @@ def test_a_dropouts_late_file_changes_no_tier(tmp_path):
     assert (after.tasks, after.summary) == (before.tasks, before.summary)
     assert after.summary["n_complete_tasks"] == 2
     assert [row["why_not_counted"] for row in after.attempts] == ["", "reassigned", ""]
+
+
+def test_imported_people_get_no_new_tasks(tmp_path):
+    study = make_study(tmp_path, per_task=1)
+    rows = [["participant_id", "task_id", "answer"], ["elsewhere", 1, "a"]]
+    import_attempts(study, write_csv(tmp_path / "attempts.csv", rows))
+    with pytest.raises(BaselinerError, match="1 more participant"):
+        assign(study)
+
+
+def test_neither_bots_nor_unfinished_tries_hold_a_dropouts_slots(tmp_path):
+    study = make_study(tmp_path, n_people=1, per_task=1)
+    simulate(study)
+    collect(study, [play(kit_for(study), tmp_path / laptop, [...]) for laptop in "ab"])
+    add_participants(study, 1)
+    assert len(reassign(study, "P001").added) == 2
+
+
+def test_no_kit_is_written_for_a_slot_that_the_design_dropped(tmp_path):
+    study = make_study(tmp_path, n_tasks=1, n_people=3, per_task=3)
+    settings = study.folder / "study.toml"
+    settings.write_text(settings.read_text().replace("= 3", "= 2"))
+    assert len(write_kits(study, tmp_path / "kits")) == 2

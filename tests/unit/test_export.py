@@ -7,6 +7,8 @@ import pytest
 
 from baseliner.collection import import_attempts
 from baseliner.errors import BaselinerError
+from baseliner.export import export
+from baseliner.grading import set_verdicts
 from baseliner.participants import add_from_roster
 from baseliner.simulation import simulate
 from support.studies import ROOT, Exported, exported, make_study, write_csv
@@ -14,8 +16,9 @@ from support.studies import ROOT, Exported, exported, make_study, write_csv
 HEADER = ["participant_id", "task_id", "answer", "correct", "time_s"]
 
 
-def imported(study, rows, header=HEADER):
-    return import_attempts(study, write_csv(study.folder.parent / "attempts.csv", [header, *rows]))
+def imported(study, rows, header=HEADER, **options):
+    path = write_csv(study.folder.parent / "attempts.csv", [header, *rows])
+    return import_attempts(study, path, **options)
 
 
 def test_an_ungraded_or_missing_attempt_leaves_its_task_without_a_tier(tmp_path):
@@ -71,6 +74,63 @@ def test_outcomes_decide_what_counts(tmp_path):
     imported(study, rows, ["participant_id", "task_id", "answer", "outcome"])
     marks = [(row["counted"], row["correct"]) for row in exported(study).attempts]
     assert marks == [("1", "0"), ("1", "0"), ("0", "")]
+
+
+def test_an_unfinished_row_takes_no_slot(tmp_path):
+    study = make_study(tmp_path, n_tasks=1, per_task=2)
+    rows = [
+        ["a", 1, "", "unfinished"],
+        ["b", 1, "", "unfinished"],
+        ["c", 1, "x", ""],
+        ["a", 1, "x", ""],
+    ]
+    imported(study, rows, ["participant_id", "task_id", "answer", "outcome"])
+    assert [row["participant_id"] for row in exported(study).attempts if row["counted"] == "1"] == [
+        "a",
+        "c",
+    ]
+
+
+def test_in_a_table_without_answers_a_blank_is_undecided(tmp_path):
+    study = make_study(tmp_path, n_tasks=1, per_task=3)
+    imported(study, [["a", 1, "", 1, ""], ["b", 1, "", 0, ""], ["c", 1, "", "", ""]])
+    assert [row["correct"] for row in exported(study).attempts] == ["1", "0", ""]
+    imported(study, [["c", 1, "filled in", 1, ""]])
+    result = exported(study)
+    assert (len(result.attempts), result.summary["accuracy"]) == (3, 2 / 3)
+
+
+def test_a_wrong_import_can_be_replaced(tmp_path):
+    study = make_study(tmp_path, n_tasks=1, per_task=2)
+    imported(study, [["slip", 1, "x", 1, ""], ["a", 1, "kept", "", ""]])
+    set_verdicts(study, [exported(study).attempts[0]["attempt_id"]], True, "grader")
+    imported(study, [["a", 1, "kept", "", ""], ["b", 1, "y", 0, ""]], replace=True)
+    result = exported(study)
+    assert [(row["answer"], row["correct"]) for row in result.attempts] == [
+        ("kept", "1"),
+        ("y", "0"),
+    ]
+    assert result.summary["accuracy"] == 0.5
+
+
+@pytest.mark.parametrize(
+    ("column", "cause"),
+    [
+        ("participant_answer", "2 columns that could be answer"),
+        ("simulated", "marked as simulated"),
+    ],
+)
+def test_a_table_that_would_give_a_false_baseline_is_refused(tmp_path, column, cause):
+    with pytest.raises(BaselinerError, match=cause):
+        imported(make_study(tmp_path), [["p", 1, "reference 1", 1]], [*HEADER[:3], column])
+
+
+def test_an_export_does_not_replace_the_coordinators_own_files(tmp_path):
+    study = make_study(tmp_path)
+    sheet = (tmp_path / "tasks.csv").read_bytes()
+    with pytest.raises(BaselinerError, match=r"holds tasks\.csv"):
+        export(study, tmp_path)
+    assert (tmp_path / "tasks.csv").read_bytes() == sheet
 
 
 def test_every_bad_row_is_named_and_none_is_imported(tmp_path):

@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from baseliner.analysis.listing import list_attempts
 from baseliner.collection import import_attempts
 from baseliner.errors import BaselinerError
 from baseliner.grading import grade, matches, set_verdicts, verdict_history
@@ -92,3 +93,29 @@ def test_correcting_a_reference_reopens_its_verdicts(study, tmp_path):
     assert verdicts(study) == ["", "", "", "0"]
     grade(study)
     assert verdicts(study) == ["", "1", "", "0"]
+
+
+def test_a_blank_or_restored_reference_costs_no_verdict(study, tmp_path):
+    grade(study)
+    before = verdicts(study)
+    for references in ([""], ["a slip", "reference 1"]):
+        for reference in references:
+            rows = [["id", "question", "answer"], [1, "Question 1?", reference]]
+            import_tasks(study, write_csv(tmp_path / "again.csv", rows))
+        assert verdicts(study) == before
+
+
+def test_a_table_can_take_its_verdict_back(study, tmp_path):
+    import_attempts(
+        study, write_csv(tmp_path / "again.csv", [HEADER, ["p2", 1, "reference 1", ""]])
+    )
+    assert verdicts(study)[2] == ""
+    grade(study)
+    assert verdicts(study)[2] == "1"
+
+
+def test_a_grader_sees_the_question_that_was_answered(study, tmp_path):
+    report = import_tasks(study, write_csv(tmp_path / "t.csv", [["id", "question"], [1, "Other?"]]))
+    assert report.reworded == ["1"]
+    waiting = list_attempts(study, undecided=True, not_counted=False)
+    assert [row["question"] for row in waiting] == ["Question 1?"] * 2

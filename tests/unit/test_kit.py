@@ -28,7 +28,10 @@ def study(tmp_path_factory):
         folder / "t.csv", [header, *([n, f"Question {n}?", *secrets] for n in (1, 2))]
     )
     clip = make_clip(folder / "CANARY.mp4", metadata={"title": "CANARY"})
-    study = make_study(folder, n_people=5, clip=clip, sheet=sheet)
+    blocks = '[browser]\nblock = ["canary.example/CANARY?canary=CANARY"]'
+    study = make_study(folder, n_people=5, clip=clip, sheet=sheet, settings=blocks)
+    (study.folder / "texts").mkdir()
+    (study.folder / "texts" / "grading notes.txt").write_text("CANARY")
     roster = write_csv(folder / "r.csv", [["participant_id", "name"], ["P001", "CANARY name"]])
     add_from_roster(study, roster)
     return study

@@ -78,18 +78,23 @@ def test_no_ordinary_address_of_the_outside_sample_is_blocked():
 
 def test_a_study_adds_to_the_rules_without_undoing_narrower_ones():
     allow = ["poe.com", "www.google.com", "127.0.0.1", "both.org"]
-    policy = Policy(RULES + study_rules(allow, ["HTTPS://*.Answers.org/", "both.org"]))
+    policy = Policy(
+        RULES
+        + study_rules(allow, ["HTTPS://*.Answers.org/", "both.org", "wiki.org/Key?page=2"], "salt")
+    )
     assert policy.decide("https://poe.com/").action == "allow"
     assert policy.decide("http://127.0.0.1:8000/").action == "allow"
     assert policy.decide("https://www.google.com/aimode").action == "block"
     assert policy.decide("https://www.google.com/search?q=a").action == "rewrite"
     assert policy.decide("https://key.answers.org/1").action == "block"
+    pages = ("key/more?a=1&page=2", "key?page=3", "keys?page=2")
+    assert [policy.decide(f"https://wiki.org/{page}").rule for page in pages] == ["study", "", ""]
     assert policy.decide("https://both.org/").action == "block"
 
 
 @given(st.lists(labels, max_size=3), labels)
 def test_a_host_rule_covers_subdomains_and_nothing_that_only_looks_like_one(subdomains, prefix):
-    policy = Policy(study_rules([], ["llm.test"]))
+    policy = Policy(study_rules([], ["llm.test"], "salt"))
     assert policy.decide(f"https://{'.'.join([*subdomains, 'llm.test'])}/").action == "block"
     assert policy.decide(f"https://{prefix}llm.test/").action == "allow"
     assert policy.decide(f"https://llm.test.{prefix}.org/llm.test").action == "allow"

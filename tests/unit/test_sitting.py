@@ -7,13 +7,17 @@ from hypothesis import given
 from hypothesis import strategies as st
 from nacl.signing import SigningKey
 
+from baseliner.assignment import reassign
+from baseliner.collection import collect
 from baseliner.errors import BaselinerError
 from baseliner.journal import Journal, Kind, Phase
 from baseliner.kit import Envelope, Kit
+from baseliner.participants import add_participants
 from baseliner.progress import unreported
 from baseliner.sitting import NotNowError, Sitting
 from baseliner.tasks import import_tasks
-from support.studies import kit_for, make_study, open_on, play, write_csv
+from support.clips import make_clip
+from support.studies import exported, kit_for, make_study, open_on, play, write_csv
 
 MOVES = [
     ("start_next",),
@@ -88,6 +92,28 @@ def test_a_begun_task_keeps_the_version_that_it_saw(tmp_path):
     import_tasks(study, write_csv(tmp_path / "t.csv", [["id", "question"], [1, "New"], [2, "New"]]))
     with open_on(tmp_path, kit_for(study)) as workplace:
         assert [entry.task.task_version for entry in workplace.sitting.entries] == [1, 2]
+
+
+def test_a_replaced_video_reaches_someone_who_saw_none_of_the_old_one(tmp_path, clip):
+    study = make_study(tmp_path, n_tasks=1, n_people=1, per_task=1, clip=clip)
+    with open_on(tmp_path, kit_for(study)) as workplace:
+        workplace.sitting.start_next()
+        workplace.sitting.set_aside()
+    make_clip(tmp_path / "videos" / "1.mp4")
+    import_tasks(study, tmp_path / "tasks.csv", tmp_path / "videos")
+    collect(study, [play(kit_for(study), tmp_path, [True])])
+    assert [row["task_version"] for row in exported(study).attempts] == ["2"]
+
+
+def test_a_new_kit_withdraws_a_task_that_was_handed_over(tmp_path):
+    study = make_study(tmp_path, n_people=1, per_task=1)
+    with open_on(tmp_path, kit_for(study)) as workplace:
+        broken = workplace.sitting.start_next().task.task_id
+    add_participants(study, 1)
+    reassign(study, "P001", [broken])
+    with open_on(tmp_path, kit_for(study)) as workplace:
+        assert workplace.sitting.current is None
+        assert {entry.task.task_id for entry in workplace.sitting.entries} == {"1", "2"} - {broken}
 
 
 def test_a_later_batch_joins_the_list(tmp_path):

@@ -102,7 +102,7 @@ def test_a_roster_adds_each_person_once_under_a_pseudonym(study, tmp_path):
     rows = [["ID", "Name", "E-mail"], [901, "甲", "a@example.org"], [902, "乙", "b@example.org"]]
     add_from_roster(study, write_csv(tmp_path / "roster.csv", rows))
     add_from_roster(study, write_csv(tmp_path / "roster.csv", [*rows, [903, "丙", ""]]))
-    with pytest.raises(BaselinerError, match="P002 has the same name"):
+    with pytest.raises(BaselinerError, match="P002 also has '甲'"):
         add_from_roster(study, write_csv(tmp_path / "roster.csv", [["name"], ["甲"]]))
     with study.reading() as session:
         names = {each.participant_id: each.name for each in all_participants(session)}

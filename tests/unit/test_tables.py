@@ -72,7 +72,7 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(tmp_path, content):
         ("id,question,answer\n1,Where, exactly?,Paris\n", "row 2: it has more cells"),
         ('id,question,answer\n1,"Where?,Paris\n2,Who?,Me\n', "line 2: a quotation mark"),
         ("id,question,answer\n1,Q,#REF!\n", "spreadsheet error #REF!"),
-        ("id,question,answer,Answer\n1,Q,a,b\n", "2 columns called"),
+        ("id,question,answer,Answer\n1,Q,a,b\n", "2 columns that could be reference"),
     ],
 )
 def test_a_bad_file_is_refused_with_its_cause(tmp_path, content, cause):
@@ -171,7 +171,10 @@ def test_an_ambiguous_number_is_settled_by_its_column_or_refused():
 @given(st.text(max_size=12) | st.text("0123456789.,:e- s", max_size=12))
 def test_cells_are_read_or_refused(text):
     for parse, fits in (
-        (cells.parse_verdict, lambda value: isinstance(value, bool)),
+        (
+            lambda cell: cells.parse_yes_or_no(cell, "correct"),
+            lambda value: isinstance(value, bool),
+        ),
         (cells.parse_difficulty, lambda value: value in range(1, 6)),
         (
             lambda cell: cells.parse_seconds(cell, cells.decimal_mark([cell])),

@@ -12,11 +12,12 @@ from baseliner.assignment.ledger import Ledger
 from baseliner.assignment.planning import Need, check_design, plan
 from baseliner.counting import NotCounted, standings
 from baseliner.errors import BaselinerError
+from baseliner.journal import Outcome
 from baseliner.participants import all_participants, find_participant
 from baseliner.policy import source_key
 from baseliner.study import Study
 from baseliner.study.protocol import current_protocol
-from baseliner.study.schema import Assignment, Task, now_us
+from baseliner.study.schema import Assignment, Origin, Task, now_us
 from baseliner.tables import id_key
 from baseliner.tasks import all_tasks
 
@@ -44,7 +45,9 @@ def reassign(
         settled = {
             each.attempt.assignment_id
             for each in standings(session, study.settings.design)
-            if each.counted or (each.reason == NotCounted.CONFLICT and not task_ids)
+            if each.attempt.origin != Origin.SIMULATED
+            and each.attempt.outcome != Outcome.UNFINISHED
+            and (each.reason != NotCounted.CONFLICT or not task_ids)
         }
         theirs = select(Assignment).where(Assignment.participant_id == participant.participant_id)
         unfinished = {
@@ -66,7 +69,11 @@ def _fill(study: Study, session: Session, seed: int | None) -> Assigned:
     design, tasks, ledger = study.settings.design, all_tasks(session), Ledger(session)
     if not tasks:
         raise BaselinerError("The study has no tasks. Add them with `baseliner tasks import`.")
-    people = [each.participant_id for each in all_participants(session) if not each.dropped_out]
+    people = [
+        each.participant_id
+        for each in all_participants(session)
+        if not (each.dropped_out or each.imported)
+    ]
     if not ledger.loads:
         check_design(
             len(tasks), len(people), design.attempts_per_task, design.tasks_per_participant

@@ -42,6 +42,8 @@ def reassign(
     _say_assigned(assigned)
     if takers := sorted({each.participant_id for each in assigned.added}):
         say(f"Write new kits for: {', '.join(takers)}.")
+    if tasks:
+        say(f"A new kit for {participant} takes it off their list.")
 
 
 def _say_assigned(assigned: "Assigned") -> None:

@@ -47,6 +47,11 @@ def import_tasks(
     say(f"{count(total, 'task')}: {added} new, {changed} changed, {same} as before.")
     if report.corrected:
         say(f"The reference changed, so verdicts are reopened, for: {some_of(report.corrected)}.")
+    if report.reworded:
+        warn(
+            f"The question changed after people had tried it, for: {some_of(report.reworded)}. "
+            "Their attempts still count. If that was a mistake, import the earlier sheet again."
+        )
     if report.without_reference:
         warn(f"No reference answer yet for: {some_of(report.without_reference)}.")
     if report.video_problems:

@@ -1,8 +1,6 @@
 """Commands that take results in, judge them and write them out."""
 
 import getpass
-from datetime import UTC, datetime
-from enum import StrEnum
 from itertools import groupby
 from operator import itemgetter
 from pathlib import Path
@@ -13,21 +11,12 @@ import typer
 from baseliner.cli import app as cli
 from baseliner.cli.output import progress_bar, say, say_how_read, show
 from baseliner.errors import BaselinerError
-from baseliner.phrases import count
+from baseliner.phrases import MARKS, Mark, count, timestamp
 
 if TYPE_CHECKING:
     from baseliner.study import Study
 
 AttemptId = Annotated[str, typer.Argument(metavar="ATTEMPT", help="An id from `attempts list`.")]
-
-
-class Mark(StrEnum):
-    CORRECT = "correct"
-    WRONG = "wrong"
-    UNDECIDED = "undecided"
-
-
-_MARKS = {True: Mark.CORRECT, False: Mark.WRONG, None: Mark.UNDECIDED}
 
 
 @cli.app.command()
@@ -59,12 +48,16 @@ def import_attempts(
     columns: cli.Columns = None,
     sheet: cli.Sheet = None,
     encoding: cli.Encoding = None,
+    replace: Annotated[
+        bool, typer.Option("--replace", help="Remove imported attempts that are not in this file.")
+    ] = False,
 ) -> None:
     """Add attempts that were recorded elsewhere."""
     from baseliner import collection
 
     study = cli.open_study(folder)
-    report = collection.import_attempts(study, file, cli.read_options(columns, sheet, encoding))
+    options = cli.read_options(columns, sheet, encoding)
+    report = collection.import_attempts(study, file, options, replace=replace)
     say_how_read(report.table, "Not read")
     say(
         f"{count(report.n_added, 'new attempt')}, {report.n_known:,} known already; "
@@ -87,39 +80,22 @@ def list_attempts(
     as_json: cli.AsJson = False,
 ) -> None:
     """List the attempts, with their verdicts."""
-    from baseliner.analysis import analyse
+    from baseliner.analysis.listing import list_attempts
 
-    findings = analyse(cli.open_study(folder))
-    tasks = {each.task.task_id: each.task for each in findings.tasks}
-    rows = [
-        {
-            **each.attempt.model_dump(
-                include={"attempt_id", "participant_id", "task_id", "origin"}
-            ),
-            "outcome": each.attempt.outcome,
-            "counted": each.counted,
-            "why_not_counted": each.why_not_counted,
-            "verdict": _MARKS[each.correct],
-            "answer": each.attempt.answer,
-            "reference": tasks[each.attempt.task_id].reference,
-            "question": tasks[each.attempt.task_id].question,
-        }
-        for each in findings.attempts
-        if not (undecided and (each.correct is not None or not each.counted))
-        and not (not_counted and each.counted)
-    ]
+    rows = list_attempts(cli.open_study(folder), undecided=undecided, not_counted=not_counted)
     if undecided and not as_json:
         # In full and without names: a cut answer cannot be judged, and a name could sway.
-        for task_id, group in groupby(
-            sorted(rows, key=itemgetter("task_id")), itemgetter("task_id")
-        ):
-            say(f"Task {task_id}: {tasks[task_id].question}\nReference: {tasks[task_id].reference}")
+        asked = itemgetter("task_id", "question", "reference")
+        for (task_id, question, reference), group in groupby(sorted(rows, key=asked), asked):
+            say(f"Task {task_id}: {question}\nReference: {reference}")
             for row in group:
                 say(f"  {row['attempt_id']}  {' '.join(row['answer'].split())}")
             say("")
         return
-    standing = ["origin", "outcome", "why_not_counted", "verdict"]
-    show(rows, as_json, ["attempt_id", "participant_id", "task_id", *standing, "answer"])
+    # A ruling on who counts must not depend on who was right.
+    last = ["journal_id", "started_at"] if not_counted else ["verdict", "answer"]
+    columns = ["attempt_id", "participant_id", "task_id", "origin", "outcome", "why_not_counted"]
+    show(rows, as_json, columns + last)
 
 
 @cli.attempts.command()
@@ -160,7 +136,7 @@ def set_verdicts(
     """Judge answers by hand. This outranks any other verdict."""
     from baseliner import grading
 
-    correct = next(value for value, word in _MARKS.items() if word == mark)
+    correct = next(value for value, word in MARKS.items() if word == mark)
     grading.set_verdicts(
         cli.open_study(folder), attempt_ids, correct, by or getpass.getuser(), reason
     )
@@ -175,8 +151,8 @@ def history(folder: cli.StudyFolder, attempt_id: AttemptId, as_json: cli.AsJson 
     columns = ["source", "grader", "reference_version", "reason"]
     rows = [
         {
-            "time": datetime.fromtimestamp(each.created_us // 10**6, UTC).isoformat(),
-            "verdict": _MARKS[each.correct],
+            "time": timestamp(each.created_us),
+            "verdict": MARKS[each.correct],
             **each.model_dump(include=set(columns)),
         }
         for each in verdict_history(cli.open_study(folder), attempt_id)

@@ -44,7 +44,10 @@ def standings(session: Session, design: Design) -> list[Standing]:
     def standing(attempt: Attempt) -> Standing:
         key = attempt.assignment_id
         if key is None:
-            return Standing(attempt, None, NotCounted.REPEAT)
+            unfinished = attempt.outcome == Outcome.UNFINISHED
+            return Standing(
+                attempt, None, NotCounted.UNFINISHED if unfinished else NotCounted.REPEAT
+            )
         reason = _why_not(attempt, assignments[key], rivals[key], chosen.get(key), design)
         return Standing(attempt, assignments[key], reason)
 

@@ -8,6 +8,7 @@ from sqlmodel import Session, col, select
 
 from baseliner import __version__
 from baseliner.analysis import Findings, Judged, ScoredTask, findings_of
+from baseliner.errors import BaselinerError
 from baseliner.export.events import write_events
 from baseliner.export.frames import write_table
 from baseliner.files import staged_folder
@@ -20,6 +21,7 @@ FORMAT = 1
 
 def export(study: Study, folder: Path, progress: Progress = unreported) -> Findings:
     """All the files come from one moment of the study, and replace the old ones together."""
+    _refuse_foreign_files(folder)
     with study.reading() as session:
         findings = findings_of(session, study.settings)
         with staged_folder(folder) as staging:
@@ -30,6 +32,19 @@ def export(study: Study, folder: Path, progress: Progress = unreported) -> Findi
             summary = json.dumps(_summary(findings), indent=2, ensure_ascii=False, default=float)
             (staging / "summary.json").write_bytes(f"{summary}\n".encode())
     return findings
+
+
+def _refuse_foreign_files(folder: Path) -> None:
+    """A coordinator's own tasks.csv must not be taken for an earlier export."""
+    summary = folder / "summary.json"
+    if summary.is_file() and b'"app_version"' in summary.read_bytes():
+        return
+    tables = ("assignments", "attempts", "tasks", "events")
+    names = [summary.name, *(f"{table}.{kind}" for table in tables for kind in ("csv", "parquet"))]
+    if taken := [name for name in names if (folder / name).exists()]:
+        raise BaselinerError(
+            f"{folder} holds {', '.join(taken)}, not from an export. Choose another folder."
+        )
 
 
 def _assignment_rows(session: Session) -> list[dict[str, object]]:

@@ -54,10 +54,13 @@ def standing_verdicts(session: Session) -> dict[str, Verdict]:
         .join(Task)
         .where(col(Verdict.reference_version).in_([0, Task.reference_version]))
     )
-    ranked = sorted(
-        session.exec(still_apply), key=lambda each: (_RANK[each.source], each.verdict_id)
+    in_order = session.exec(still_apply.order_by(col(Verdict.verdict_id)))
+    latest = {(each.attempt_id, each.source): each for each in in_order}
+    # Only a person can hold an answer open. Others who take a verdict back just step aside.
+    held = (
+        each for each in latest.values() if each.correct is not None or each.source == Source.PERSON
     )
-    return {verdict.attempt_id: verdict for verdict in ranked}
+    return {each.attempt_id: each for each in sorted(held, key=lambda each: _RANK[each.source])}
 
 
 def grade(study: Study) -> int:

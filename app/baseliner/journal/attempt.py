@@ -31,7 +31,6 @@ _TRAIL_ONLY = frozenset(
         Kind.VIDEO_PLAYED,
         Kind.VIDEO_PAUSED,
         Kind.VIDEO_FAILED,
-        Kind.LOAD_FAILED,
         Kind.BLOCKED,
         Kind.DOWNLOAD,
     }
@@ -63,18 +62,28 @@ class AttemptState:
             state.apply(event)
         return state
 
+    @property
+    def is_unspent(self) -> bool:
+        """Nothing but the question was seen, so a corrected kit can still take over."""
+        return self.phase in (Phase.NEW, Phase.WATCHING) and self.video_position_ms is None
+
     def apply(self, event: Event) -> None:
         if event.kind in _TRAIL_ONLY:
             return
         match event.kind, json.loads(event.data), self.phase:
-            case Kind.QUESTION_SHOWN, {"kit_id": str(kit_id), "video": bool(video)}, Phase.NEW:
+            case Kind.QUESTION_SHOWN, {"kit_id": str(kit_id), "video": bool(video)}, _ if (
+                self.is_unspent
+            ):
                 self.kit_id = kit_id
                 self.phase = Phase.WATCHING if video else Phase.RESEARCHING
             case Kind.VIDEO_PROGRESS, {"position_ms": int(position)}, Phase.WATCHING:
                 self.video_position_ms = max(position, self.video_position_ms or 0)
             case Kind.VIEWING_ENDED, _, Phase.WATCHING:
                 self.phase = Phase.RESEARCHING
-            case Kind.TAB_OPENED | Kind.PAGE_LOADED, {"tab": int(tab), "url": str(url)}, _:
+            case Kind.TAB_OPENED | Kind.PAGE_LOADED | Kind.LOAD_FAILED, {
+                "tab": int(tab),
+                "url": str(url),
+            }, _:
                 self.tabs[tab] = url
             case Kind.NAVIGATION, {"tab": int(tab), "url": str(url), "cause": cause}, _:
                 if cause == "in_page":  # Any other may yet turn out a download or a redirect.

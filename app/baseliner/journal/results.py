@@ -16,8 +16,8 @@ from baseliner.strict import Strict
 
 SUFFIX = ".blresults"
 RESULTS = Frame("results file", b"BASELINER-RES\r\n\x1a", version=1, max_bytes=512 << 20)
-# In microseconds this reaches to the year 9999, where dates end.
-_Bounded = Annotated[int, Field(gt=-25 * 10**16, lt=25 * 10**16)]
+# In microseconds this spans the years that a date can hold.
+_Bounded = Annotated[int, Field(gt=-6 * 10**16, lt=25 * 10**16)]
 
 
 class _Content(Strict):

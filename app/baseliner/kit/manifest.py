@@ -59,6 +59,8 @@ class Manifest(Strict):
     protocol: Protocol
     salt: str
     tasks: list[KitTask]
+    withdrawn: list[str]
+    """The participant's assignments that were handed over, in this batch or another."""
 
     @property
     def videos(self) -> list[KitVideo]:

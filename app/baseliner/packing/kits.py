@@ -1,5 +1,6 @@
 """The one place where a task's fields are copied for a participant's eyes."""
 
+from collections import defaultdict
 from collections.abc import Collection, Sequence
 from itertools import groupby
 from pathlib import Path
@@ -37,7 +38,7 @@ def write_kits(
         done = set(session.exec(finished))
         assignments = [
             each
-            for each in held_assignments(session)
+            for each in held_assignments(study, session)
             if each.assignment_id not in done
             and (not wanted or each.participant_id in wanted)
             and batch in (None, each.batch)
@@ -57,12 +58,13 @@ def write_kits(
     return paths
 
 
-def held_assignments(session: Session) -> list[Assignment]:
+def held_assignments(study: Study, session: Session) -> list[Assignment]:
     in_order = select(Assignment).order_by(col(Assignment.participant_id), col(Assignment.position))
     assignments = session.exec(in_order).all()
     if not assignments:
         raise BaselinerError("Nothing is assigned yet. Run `baseliner assign` first.")
-    return [each for each in assignments if not each.handed_over_us]
+    per_task = study.settings.design.attempts_per_task
+    return [each for each in assignments if not each.handed_over_us and each.slot <= per_task]
 
 
 def envelopes_for(
@@ -75,6 +77,9 @@ def envelopes_for(
         video.sha256: KitVideo(sha256=video.sha256, size=video.size, duration_ms=video.duration_ms)
         for video in session.exec(select(Video))
     }
+    withdrawn: dict[str, list[str]] = defaultdict(list)
+    for each in session.exec(select(Assignment).where(col(Assignment.handed_over_us).is_not(None))):
+        withdrawn[each.participant_id].append(each.assignment_id)
     envelopes = []
     for (participant_id, batch), group in groupby(
         assignments, key=lambda each: (each.participant_id, each.batch)
@@ -93,6 +98,7 @@ def envelopes_for(
             protocol=protocol,
             salt=salt,
             tasks=kit_tasks,
+            withdrawn=withdrawn[participant_id],
         )
         envelopes.append(Envelope.sign(manifest, study.key))
     return envelopes

@@ -66,23 +66,25 @@ def add_from_roster(
         present = all_participants(session)
         added = []
         by_mark = {mark: each for each in present for mark in _marks(each)}
-        by_name = {each.name.casefold(): each for each in present if each.name}
+        # Two on one list may share a name. Any other likeness needs the coordinator's word.
+        alike = {text.casefold(): each for each in present for text in (each.name, each.contact)}
         for row, person in listed:
             known = next((by_mark[mark] for mark in _marks(person) if mark in by_mark), None)
-            namesake = by_name.get(person.name.casefold())
-            with table.checking(row):
-                if known is None and namesake and not person.participant_id:
-                    raise ValueError(
-                        f"{namesake.participant_id} has the same name but another contact; add a "
-                        "participant_id column to say whether this is the same person"
-                    )
             if known:
-                known.name, known.contact = (
-                    person.name or known.name,
-                    person.contact or known.contact,
-                )
-            else:
-                added.append(person)
+                known.name = person.name or known.name
+                known.contact = person.contact or known.contact
+                known.imported = False
+                continue
+            with table.checking(row):
+                for text in (person.name, person.contact):
+                    if text and text.casefold() in alike and not person.participant_id:
+                        other = alike[text.casefold()]
+                        raise ValueError(
+                            f"{other.participant_id or other.name} also has {text!r}; add a "
+                            "participant_id column to say whether this is the same person"
+                        )
+            alike[person.contact.casefold()] = person
+            added.append(person)
         table.refuse_if_bad()
         pseudonyms = _pseudonyms({id_key(each.participant_id) for each in (*present, *added)})
         for person in added:

@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from baseliner.policy.addresses import Address, source_hash
-from baseliner.policy.rules import Rule, parse_pattern
+from baseliner.policy.rules import Rule, mask, parse_pattern
 
 _WEB_SCHEMES = {"http", "https", "ws", "wss"}
 # These never reach the network. The PDF viewer is an extension that loads from qrc.
@@ -27,15 +27,19 @@ _SOURCE = Decision("block", "source-video", "It is this task's own video, which 
 
 
 class _Matcher(NamedTuple):
-    rank: tuple[int, int, int]
+    order: int
     segments: tuple[str, ...]
     parameters: frozenset[tuple[str, str]]
     rule: Rule
 
     def matches(self, address: Address) -> bool:
-        if self.segments and address.segments[: len(self.segments)] != self.segments:
+        salt, start = self.rule.salt, address.segments[: len(self.segments)]
+        if tuple(mask(part, salt) for part in start) != self.segments:
             return False
-        return not self.parameters or self.parameters.issubset(address.parameters)
+        pairs = address.parameters if self.parameters else ()
+        return self.parameters.issubset(
+            (mask(name, salt), mask(value, salt)) for name, value in pairs
+        )
 
 
 class Policy:
@@ -43,12 +47,12 @@ class Policy:
 
     def __init__(self, rules: Iterable[Rule], sources: Collection[str] = (), salt: str = ""):
         self._sources, self._salt = frozenset(sources), salt
+        self._rule_salts: set[str] = set()
         self._by_host: dict[str, list[_Matcher]] = {}
         for order, rule in enumerate(rules):
             pattern = parse_pattern(rule.address)
-            segments, parameters = pattern.segments, frozenset(pattern.parameters)
-            rank = (len(segments) + len(parameters), pattern.host.count("."), order)
-            matcher = _Matcher(rank, segments, parameters, rule)
+            matcher = _Matcher(order, pattern.segments, frozenset(pattern.parameters), rule)
+            self._rule_salts.add(rule.salt)
             self._by_host.setdefault(pattern.host, []).append(matcher)
         self._matchers_for = lru_cache(maxsize=4096)(self._find_matchers)
 
@@ -67,7 +71,7 @@ class Policy:
         if ruling is None and address.is_local:
             return _LOCAL
         if ruling and ruling.action == "block":
-            return Decision("block", ruling.address, ruling.reason)
+            return Decision("block", "study" if ruling.salt else ruling.address, ruling.reason)
         for rule in rules:
             if rule.action == "rewrite" and (target := _rewrite(url, address, rule)):
                 return Decision("rewrite", rule.address, rule.reason, target)
@@ -78,8 +82,13 @@ class Policy:
         in_country = len(labels) > 2 and len(labels[-1]) == 2 and labels[-2] in ("co", "com")
         anywhere = [*labels[: -2 if in_country else -1], "*"]
         hosts = {".".join(each[at:]) for each in (labels, anywhere) for at in range(len(each))}
-        found = [matcher for each in hosts for matcher in self._by_host.get(each, ())]
-        return sorted(found, key=lambda matcher: matcher.rank, reverse=True)
+        ranked = {
+            (len(found.segments) + len(found.parameters), each.count("."), found.order): found
+            for each in hosts
+            for salt in self._rule_salts
+            for found in self._by_host.get(mask(each, salt), ())
+        }
+        return [ranked[rank] for rank in sorted(ranked, reverse=True)]
 
 
 def _rewrite(url: str, address: Address, rule: Rule) -> str | None:

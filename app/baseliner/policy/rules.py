@@ -1,5 +1,6 @@
 """Rules, and the files that ship them."""
 
+import hashlib
 import re
 import tomllib
 from collections.abc import Iterable
@@ -19,6 +20,12 @@ class Rule(Strict):
     """For a rewrite, the `name=value` to append."""
     unless: tuple[str, ...] = ()
     """For a rewrite, further parameters whose presence leaves the address alone."""
+    salt: str = ""
+    """If set, each part of the address is masked with it."""
+
+
+def mask(part: str, salt: str) -> str:
+    return hashlib.blake2b(f"{salt}{part}".encode(), digest_size=10).hexdigest() if salt else part
 
 
 def parse_pattern(text: str) -> Address:
@@ -42,9 +49,17 @@ def shipped_rules() -> tuple[dict[str, str], list[Rule]]:
     return versions, rules
 
 
-def study_rules(allow: Iterable[str], block: Iterable[str]) -> list[Rule]:
-    """Blocks come last, because the later of two equally specific rules wins."""
-    return [
-        *(Rule(address=host, action="allow", reason="The study allows it.") for host in allow),
-        *(Rule(address=host, action="block", reason="The study blocks it.") for host in block),
+def study_rules(allow: Iterable[str], block: Iterable[str], salt: str) -> list[Rule]:
+    """Blocks are masked, since they may name an answer. They come last, so that they win a tie."""
+    allowed = [Rule(address=each, action="allow", reason="The study allows it.") for each in allow]
+    return allowed + [
+        Rule(address=_masked(each, salt), action="block", reason="The study blocks it.", salt=salt)
+        for each in block
     ]
+
+
+def _masked(address: str, salt: str) -> str:
+    pattern = parse_pattern(address)
+    place = "/".join(mask(part, salt) for part in (pattern.host, *pattern.segments))
+    pairs = (f"{mask(name, salt)}={mask(value, salt)}" for name, value in pattern.parameters)
+    return f"{place}?{'&'.join(pairs)}"

@@ -43,7 +43,7 @@ def simulate(
         skipped = {find_participant(session, each).participant_id for each in skip}
         assignments = [
             each
-            for each in held_assignments(session)
+            for each in held_assignments(study, session)
             if each.assignment_id not in done and each.participant_id not in skipped
         ]
         kits: dict[str, list[Envelope]] = defaultdict(list)

@@ -70,14 +70,18 @@ class Sitting:
         journal.append(Kind.RUN_STARTED, None, {"app": __version__, "system": sys.platform})
         if len(kits) > len(known):
             journal.append(Kind.KIT_ADDED, None, {"kit_id": envelope.manifest.kit_id})
+        if self.current:
+            self._show_question(self.current)
 
     def _list_entries(self, states: dict[str, AttemptState]) -> list[Entry]:
-        """A task comes from the newest kit that has it, but a begun one keeps the kit it saw."""
-        entries = {}
+        """A task comes from the newest kit that has it, until its viewing has begun."""
+        entries, withdrawn = {}, self.manifests[-1].withdrawn
         for manifest in self.manifests:
             for task in manifest.tasks:
                 state = states[task.assignment_id]
-                if state.kit_id in (None, manifest.kit_id):
+                if task.assignment_id in withdrawn and not state.locked_by:
+                    continue
+                if state.is_unspent or state.kit_id == manifest.kit_id:
                     entries[task.assignment_id] = Entry(task, manifest, state)
         return sorted(entries.values(), key=lambda entry: entry.task.position)
 
@@ -104,11 +108,14 @@ class Sitting:
             raise NotNowError("Finish this task first." if self.current else "No task is left.")
         if entry.state.set_aside:
             self._record(entry, Kind.RESUMED)
-        else:
-            has_video = entry.task.video is not None
-            self._record(entry, Kind.QUESTION_SHOWN, kit_id=entry.manifest.kit_id, video=has_video)
+        self._show_question(entry)
         self.current = entry
         return entry
+
+    def _show_question(self, entry: Entry) -> None:
+        if entry.state.kit_id != entry.manifest.kit_id:
+            has_video = entry.task.video is not None
+            self._record(entry, Kind.QUESTION_SHOWN, kit_id=entry.manifest.kit_id, video=has_video)
 
     def heartbeat(self) -> None:
         if self.current and self.at_work:

@@ -74,6 +74,6 @@ def _open_video(paths: list[Path], video: KitVideo, progress: Progress) -> Video
                 raise
             return reader
     raise BaselinerError(
-        f"The video is in the kit {paths[0].name}, which was moved or deleted. "
-        "Close Baseliner and open that kit again."
+        f"The video is in the kit {paths[0].name}, which was moved, deleted or replaced. "
+        "If you still have it, close Baseliner and open that kit again."
     )

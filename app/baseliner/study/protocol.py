@@ -14,17 +14,16 @@ def current_protocol(study: Study, session: Session) -> tuple[int, Protocol]:
     """The terms as they stand, under a new version number if they have changed."""
     settings = study.settings
     rule_versions, rules = shipped_rules()
-    texts = {
-        path.stem: read_text(path).text.strip()
-        for folder in (shipped("study_config", "texts"), study.folder / "texts")
-        for path in sorted(folder.glob("*.txt"))
-    }
+    texts = {}
+    for default in sorted(shipped("study_config", "texts").glob("*.txt")):
+        own = study.folder / "texts" / default.name
+        texts[default.stem] = read_text(own if own.is_file() else default).text.strip()
     protocol = Protocol(
         title=settings.study.title,
         contact=settings.study.contact,
         texts=texts,
         engines=[resolve_engine(engine) for engine in settings.browser.engines],
-        rules=rules + study_rules(settings.browser.allow, settings.browser.block),
+        rules=rules + study_rules(settings.browser.allow, settings.browser.block, study.study_id),
         rule_versions=rule_versions,
     )
     newest_first = select(ProtocolVersion).order_by(col(ProtocolVersion.version).desc())

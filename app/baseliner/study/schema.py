@@ -78,6 +78,8 @@ class Participant(SQLModel, table=True):
     name: str = ""
     contact: str = ""
     dropped_out: bool = False
+    imported: bool = False
+    """Known only from a table of attempts, and so not given new tasks."""
 
 
 class Assignment(SQLModel, table=True):
@@ -160,7 +162,7 @@ class Attempt(SQLModel, table=True):
     participant_id: str = Field(foreign_key="participants.participant_id", index=True)
     task_id: str = Field(foreign_key="tasks.task_id")
     assignment_id: str | None = Field(foreign_key="assignments.assignment_id")
-    """None for a person's repeated try in an imported table."""
+    """None for a repeated or unfinished try in an imported table."""
     origin: str
     outcome: str
     answer: str

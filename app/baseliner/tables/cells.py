@@ -31,12 +31,12 @@ def _plain(text: str) -> str:
     return unicodedata.normalize("NFKC", text).strip().casefold()
 
 
-def parse_verdict(text: str) -> bool | None:
+def parse_yes_or_no(text: str, field: str) -> bool | None:
     word = re.sub(r"^([01])[.,]0+$", r"\1", _plain(text))
     if word in _MISSING or word == "undecided":
         return None
     if word not in _YES and word not in _NO:
-        raise ValueError(f"correct is {text!r}; use 1, 0, or nothing for undecided")
+        raise ValueError(f"{field} is {text!r}; use 1, 0 or nothing")
     return word in _YES
 
 

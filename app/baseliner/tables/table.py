@@ -24,6 +24,12 @@ class Column(NamedTuple):
     headers: str
     """Other names for it, separated by spaces, the most telling first."""
     required: bool = False
+    sole: bool = False
+    """Whether two of its names in one header are too doubtful to choose between."""
+
+    @property
+    def keys(self) -> list[str]:
+        return [_key(header) for header in (self.field, *self.headers.split())]
 
 
 @dataclass(frozen=True)
@@ -78,13 +84,9 @@ def read_table(path: Path, columns: Sequence[Column], options: ReadOptions | Non
         raise BaselinerError(f"There is no field {unknown[0]!r}. The fields: {', '.join(fields)}.")
     header = _find_header(path, columns, options)
     names = _unique_names(header.cells)
-    for name, place in header.places.items():
-        twins = [cell for cell in header.cells if _key(cell) == _key(header.cells[place])]
-        if len(twins) > 1 and name not in options.columns:
-            raise BaselinerError(
-                f"{path} has {len(twins)} columns called {twins[0]!r}. Rename one, or choose with "
-                f"--column '{name}={twins[0]}' or --column '{name}={twins[0]} (2)'."
-            )
+    for column in columns:
+        if column.field in header.places and column.field not in options.columns:
+            _refuse_rivals(path, header, column)
     others = [place for place in range(len(names)) if place not in header.places.values()]
     table = Table(
         path,
@@ -114,6 +116,17 @@ def read_table(path: Path, columns: Sequence[Column], options: ReadOptions | Non
     if not table.rows:
         raise BaselinerError(f"{path} has a header but no rows.")
     return table
+
+
+def _refuse_rivals(path: Path, header: _Header, column: Column) -> None:
+    keys = column.keys if column.sole else [_key(header.cells[header.places[column.field]])]
+    named = zip(_unique_names(header.cells), header.cells, strict=True)
+    rivals = [name for name, cell in named if _key(cell) in keys]
+    if len(rivals) > 1:
+        ways = " or ".join(f'--column "{column.field}={name}"' for name in rivals)
+        raise BaselinerError(
+            f"{path} has {len(rivals)} columns that could be {column.field}. Choose with {ways}."
+        )
 
 
 def _find_header(path: Path, columns: Sequence[Column], options: ReadOptions) -> _Header:
@@ -168,8 +181,7 @@ def _places(
             places[name] = names.index(header) if header in names else keys.index(_key(header))
     for column in columns:
         if column.field not in chosen:
-            usual = (_key(header) for header in (column.field, *column.headers.split()))
-            found = (keys.index(key) for key in usual if key in keys)
+            found = (keys.index(key) for key in column.keys if key in keys)
             if (place := next((at for at in found if at not in places.values()), None)) is not None:
                 places[column.field] = place
     return places

@@ -1,5 +1,6 @@
 """Adding and updating tasks. Nothing is ever removed, and each change gets a version."""
 
+from collections import defaultdict
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -7,7 +8,7 @@ from sqlmodel import Session, col, select
 
 from baseliner.progress import Progress, reporting, unreported
 from baseliner.study import Study
-from baseliner.study.schema import Task, TaskRevision, Video
+from baseliner.study.schema import Attempt, Task, TaskRevision, Video
 from baseliner.tables import ReadOptions, Row, Table, id_key
 from baseliner.tasks.sheet import read_task_sheet
 
@@ -21,12 +22,20 @@ class TaskImport:
     changed: list[str] = field(default_factory=list)
     corrected: list[str] = field(default_factory=list)
     """Tasks whose reference changed, which reopens the verdicts that rested on it."""
+    reworded: list[str] = field(default_factory=list)
+    """Tasks whose question changed after someone had tried them."""
     without_reference: list[str] = field(default_factory=list)
     video_problems: dict[str, str] = field(default_factory=dict)
 
 
 def all_tasks(session: Session) -> list[Task]:
     return list(session.exec(select(Task).order_by(col(Task.position))))
+
+
+def questions_by_version(session: Session) -> dict[tuple[str, int], str]:
+    return {
+        (each.task_id, each.version): each.question for each in session.exec(select(TaskRevision))
+    }
 
 
 def import_tasks(
@@ -43,39 +52,50 @@ def import_tasks(
             session.merge(video)
         session.flush()
         tasks = {id_key(task.task_id): task for task in all_tasks(session)}
-        revisions = []
+        history: dict[str, list[TaskRevision]] = defaultdict(list)
+        for revision in session.exec(select(TaskRevision)):
+            history[revision.task_id].append(revision)
         for row in report.table.rows:
             task_id = row.cells["task_id"]
             task = tasks.get(id_key(task_id)) or Task(task_id=task_id, position=len(tasks) + 1)
             tasks[id_key(task_id)] = task
-            if _update(task, row, found.get(task_id), report):
-                revisions.append(TaskRevision.model_validate(task))
+            _update(task, row, found.get(task_id), history[task.task_id], report)
             session.add(task)
         session.flush()
-        session.add_all(revisions)
+        for task in tasks.values():
+            known = [(each.version, each.reference_version) for each in history[task.task_id]]
+            if (task.version, task.reference_version) not in known:
+                session.add(TaskRevision.model_validate(task))
+        attempted = set(session.exec(select(Attempt.task_id)))
+        report.reworded = [task_id for task_id in report.reworded if task_id in attempted]
     return report
 
 
-def _update(task: Task, row: Row, video: Video | None, report: TaskImport) -> bool:
-    """Columns that the sheet lacks keep their values. Returns whether a version was added."""
+def _update(
+    task: Task, row: Row, video: Video | None, history: list[TaskRevision], report: TaskImport
+) -> None:
+    """What the sheet leaves out or blank keeps its value."""
     wanted: dict[str, object] = {
-        name: row.cells[name] for name in _TEXT_FIELDS if name in row.cells
+        name: text for name in _TEXT_FIELDS if (text := row.cells.get(name))
     }
     wanted["extra"] = task.extra | row.extra
     if video:
         wanted["video_sha256"] = video.sha256
     changes = {name: value for name, value in wanted.items() if getattr(task, name) != value}
-    if changes:
-        (report.changed if task.version else report.added).append(task.task_id)
-    if "reference" in changes and task.reference_version:
-        report.corrected.append(task.task_id)
     task.sqlmodel_update(changes)
+    if changes:
+        (report.changed if history else report.added).append(task.task_id)
+    if "question" in changes:
+        report.reworded.append(task.task_id)
+    task.version += "question" in changes or "video_sha256" in changes
+    if "reference" in changes:
+        if task.reference_version:
+            report.corrected.append(task.task_id)
+        # Going back to an earlier reference brings its number back, and so its verdicts.
+        numbers = {each.reference: each.reference_version for each in history}
+        task.reference_version = numbers.get(task.reference, max(numbers.values(), default=0) + 1)
     if not task.reference:
         report.without_reference.append(task.task_id)
-    looks_different = "question" in changes or "video_sha256" in changes
-    task.version += looks_different
-    task.reference_version += "reference" in changes
-    return looks_different or "reference" in changes
 
 
 def _prepare_videos(

@@ -14,6 +14,7 @@ def upgrade() -> None:
         sa.Column("name", sa.String(), nullable=False),
         sa.Column("contact", sa.String(), nullable=False),
         sa.Column("dropped_out", sa.Boolean(), nullable=False),
+        sa.Column("imported", sa.Boolean(), nullable=False),
         sa.PrimaryKeyConstraint("participant_id"),
     )
     op.create_table(

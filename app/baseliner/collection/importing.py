@@ -1,0 +1,133 @@
+"""Importing attempts that were recorded elsewhere. They fill slots in file order."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from sqlmodel import Session, col, delete, select
+
+from baseliner.assignment.ledger import Ledger
+from baseliner.collection.attempt_sheet import COLUMNS, Line, parse_lines
+from baseliner.errors import BaselinerError
+from baseliner.grading import Source, add_verdict
+from baseliner.ids import derived_id
+from baseliner.journal import Outcome
+from baseliner.participants import all_participants
+from baseliner.study import Study
+from baseliner.study.schema import Assignment, Attempt, Origin, Participant, Ruling, Verdict
+from baseliner.tables import ReadOptions, Table, id_key, read_table
+from baseliner.tasks import all_tasks
+
+
+@dataclass
+class AttemptImport:
+    table: Table
+    n_added: int = 0
+    n_known: int = 0
+    n_new_participants: int = 0
+    n_gave_up: int = 0
+
+
+def import_attempts(
+    study: Study, path: Path, options: ReadOptions | None = None, *, replace: bool = False
+) -> AttemptImport:
+    """A row that was imported before updates its attempt. `replace` drops those that are gone."""
+    report = AttemptImport(read_table(path, COLUMNS, options))
+    with study.writing() as session:
+        tasks = {id_key(task.task_id): task for task in all_tasks(session)}
+        if not tasks:
+            raise BaselinerError("The study has no tasks. Run `baseliner tasks import` first.")
+        lines = _with_participants(session, parse_lines(report.table, tasks), report)
+        rows = dict(zip(_attempt_ids(lines), lines, strict=True))
+        # An attempt that is removed and comes back has the same id, and so keeps its verdicts.
+        session.connection().exec_driver_sql("PRAGMA defer_foreign_keys=ON")
+        if replace:
+            _remove_imports(session)
+        attempts = _store_attempts(session, rows, report)
+        for table in (Verdict, Ruling):
+            orphaned = col(table.attempt_id).not_in(select(Attempt.attempt_id))
+            session.exec(delete(table).where(orphaned))
+        if "correct" in report.table.headers:
+            _store_verdicts(session, lines, attempts)
+    return report
+
+
+def _with_participants(session: Session, lines: list[Line], report: AttemptImport) -> list[Line]:
+    """Create those who are new, and spell each id as the study does."""
+    ids = {id_key(each.participant_id): each.participant_id for each in all_participants(session)}
+    for line in lines:
+        if id_key(line.participant_id) not in ids:
+            ids[id_key(line.participant_id)] = line.participant_id
+            session.add(Participant(participant_id=line.participant_id, imported=True))
+            report.n_new_participants += 1
+    session.flush()
+    return [line._replace(participant_id=ids[id_key(line.participant_id)]) for line in lines]
+
+
+def _attempt_ids(lines: list[Line]) -> Iterator[str]:
+    seen: Counter[tuple[object, ...]] = Counter()
+    for line in lines:
+        key = (
+            line.participant_id,
+            line.task.task_id,
+            line.answer,
+            line.outcome == Outcome.UNFINISHED,
+        )
+        seen[key] += 1
+        yield derived_id(*key, seen[key])
+
+
+def _remove_imports(session: Session) -> None:
+    session.exec(delete(Attempt).where(col(Attempt.origin) == Origin.IMPORTED))
+    session.exec(delete(Assignment).where(col(Assignment.protocol_version).is_(None)))
+
+
+def _store_attempts(
+    session: Session, rows: dict[str, Line], report: AttemptImport
+) -> list[Attempt]:
+    ledger = Ledger(session)
+    imported = session.exec(select(Attempt).where(Attempt.origin == Origin.IMPORTED))
+    known = {attempt.attempt_id: attempt for attempt in imported}
+    firsts = {
+        (each.participant_id, each.task_id): each for each in known.values() if each.assignment_id
+    }
+    attempts = []
+    for attempt_id, line in rows.items():
+        person, task_id = pair = line.participant_id, line.task.task_id
+        if attempt := known.get(attempt_id):
+            report.n_known += 1
+            if "outcome" in report.table.headers or not line.answer:
+                attempt.outcome = line.outcome
+            attempt.time_s = attempt.time_s if line.time_s is None else line.time_s
+            attempt.difficulty = line.difficulty or attempt.difficulty
+        else:
+            report.n_added += 1
+            attempt = Attempt(
+                **line._asdict(),
+                attempt_id=attempt_id,
+                task_id=task_id,
+                assignment_id=None,
+                origin=Origin.IMPORTED,
+                task_version=line.task.version,
+            )
+            first = firsts.get(pair)
+            if first and line.answer and not first.answer and first.attempt_id not in rows:
+                session.delete(firsts.pop(pair))  # A blank that has since been filled in.
+            if pair not in firsts and line.outcome != Outcome.UNFINISHED:
+                assignment = ledger.by_task[task_id].get(person) or ledger.add(line.task, person, 1)
+                attempt.assignment_id, firsts[pair] = assignment.assignment_id, attempt
+        report.n_gave_up += attempt.outcome == Outcome.GAVE_UP
+        attempts.append(attempt)
+    session.add_all(attempts)
+    session.flush()
+    return attempts
+
+
+def _store_verdicts(session: Session, lines: list[Line], attempts: list[Attempt]) -> None:
+    """An unchanged verdict is not given again: it may have been reopened since."""
+    imported = select(Verdict.attempt_id, Verdict.correct).where(Verdict.source == Source.IMPORTED)
+    latest = dict(session.exec(imported.order_by(col(Verdict.verdict_id))).all())
+    for line, attempt in zip(lines, attempts, strict=True):
+        if line.correct != latest.get(attempt.attempt_id) and attempt.outcome == Outcome.ANSWERED:
+            add_verdict(session, attempt, line.task, line.correct, Source.IMPORTED)
