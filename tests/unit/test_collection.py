@@ -85,6 +85,14 @@ def test_only_what_differs_in_a_fork_waits_for_a_ruling(study, tmp_path):
     assert {("first try", ""), ("reference", "not_chosen")} < set(standing(study))
 
 
+def test_a_copy_that_was_only_opened_is_no_rival(study, tmp_path):
+    kit = kit_for(study)
+    play(kit, tmp_path / "a", [...])
+    shutil.copytree(tmp_path / "a", tmp_path / "b")
+    collect(study, [play(kit, tmp_path / "a", [True]), play(kit, tmp_path / "b", [])])
+    assert standing(study) == [("reference", "")]
+
+
 def test_a_second_journal_waits_and_its_slot_can_be_handed_over(study, tmp_path):
     kit = kit_for(study)
     collect(study, [play(kit, tmp_path / "a", [...]), play(kit, tmp_path / "b", [True])])

@@ -66,6 +66,7 @@ def test_no_moves_rewind_a_video_or_change_a_locked_answer(envelope, moves):
                 assert order.index(new.phase) - order.index(old.phase) in (0, 1)
                 assert (new.video_position_ms or 0) >= (old.video_position_ms or 0)
                 assert not old.locked_by or (new.answer, new.outcome) == (old.answer, old.outcome)
+                assert (new.outcome == "answered") == bool(new.answer)
                 assert new.phase in order[:2] or new.video_position_ms is not None
                 assert (new.difficulty, new.bot_verdict) in ((None, None), (4, None))
         reopened = Sitting(journal, envelope)
