@@ -170,16 +170,16 @@ def test_an_edited_journal_or_a_borrowed_kit_is_refused(study, tmp_path):
     assert standing(study) == []
 
 
-def test_a_second_answer_in_one_journal_is_refused(study, tmp_path):
+def test_odd_events_neither_change_nor_lose_a_locked_answer(study, tmp_path):
     kit = kit_for(study)
     play(kit, tmp_path, ["first"])
     with open_on(tmp_path, kit) as workplace:
         done = workplace.sitting.entries[0].task.assignment_id
         again = {"outcome": "answered", "answer": "second"}
         workplace.sitting.journal.append(Kind.ANSWER_LOCKED, done, again)
-        path = workplace.write_results()
-    assert "not one that Baseliner writes" in str(collect(study, [path])[path])
-    assert pl.read_parquet(exported(study).folder / "events.parquet").is_empty()
+        workplace.sitting.journal.append(Kind.TAB_OPENED, done, {"tab": "no number"})
+    collect(study, [play(kit, tmp_path, ["next"])])
+    assert standing(study) == [("first", ""), ("next", "")]
 
 
 def test_bots_are_marked_everywhere_and_repeat_with_a_seed(study):

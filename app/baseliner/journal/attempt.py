@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from os.path import commonprefix
 
-from baseliner.errors import BaselinerError
 from baseliner.journal.events import Event, Kind
 
 
@@ -23,18 +22,6 @@ class Outcome(StrEnum):
     GAVE_UP = "gave_up"
     TIMED_OUT = "timed_out"
     UNFINISHED = "unfinished"
-
-
-_TRAIL_ONLY = frozenset(
-    {
-        Kind.HEARTBEAT,
-        Kind.VIDEO_PLAYED,
-        Kind.VIDEO_PAUSED,
-        Kind.VIDEO_FAILED,
-        Kind.BLOCKED,
-        Kind.DOWNLOAD,
-    }
-)
 
 
 @dataclass
@@ -68,9 +55,10 @@ class AttemptState:
         return self.phase in (Phase.NEW, Phase.WATCHING) and self.video_position_ms is None
 
     def apply(self, event: Event) -> None:
-        if event.kind in _TRAIL_ONLY:
+        """An event that fits no case changes nothing, so none can lock anyone out of their work."""
+        if event.kind == "heartbeat":  # Most events are.
             return
-        match event.kind, json.loads(event.data), self.phase:
+        match event.kind, _data_of(event), self.phase:
             case Kind.QUESTION_SHOWN, {"kit_id": str(kit_id), "video": bool(video)}, _ if (
                 self.is_unspent
             ):
@@ -120,11 +108,13 @@ class AttemptState:
                 self.difficulty, self.phase = difficulty, Phase.DONE
             case Kind.BOT_VERDICT, {"correct": bool(correct)}, Phase.RATING:
                 self.bot_verdict = correct
-            case _:
-                raise BaselinerError(
-                    f"Event {event.seq} of the journal ({event.kind}) is not one that "
-                    f"Baseliner writes for an attempt that is {self.phase}."
-                )
+
+
+def _data_of(event: Event) -> object:
+    try:
+        return json.loads(event.data)
+    except (ValueError, RecursionError):
+        return None
 
 
 def draft_change(old: str, new: str) -> dict[str, object]:
