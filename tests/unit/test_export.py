@@ -95,6 +95,8 @@ def test_in_a_table_without_answers_a_blank_is_undecided(tmp_path):
     study = make_study(tmp_path, n_tasks=1, per_task=3)
     imported(study, [["a", 1, "", 1, ""], ["b", 1, "", 0, ""], ["c", 1, "", "", ""]])
     assert [row["correct"] for row in exported(study).attempts] == ["1", "0", ""]
+    imported(study, [["c", 1, "", "", 60]])
+    assert exported(study).attempts[2]["correct"] == ""
     imported(study, [["c", 1, "filled in", 1, ""]])
     result = exported(study)
     assert (len(result.attempts), result.summary["accuracy"]) == (3, 2 / 3)

@@ -48,9 +48,8 @@ def parse_lines(table: Table, tasks: Mapping[str, Task]) -> list[Line]:
             lines.append(_parse(row, tasks, mark))
     table.refuse_if_bad()
     # Where a right answer is blank, or all are, answers were left out: a blank says nothing.
-    lacks_answers = any(line.correct and not line.answer for line in lines) or (
-        len(lines) > 1 and not any(line.answer for line in lines)
-    )
+    blanks = [line for line in lines if not line.answer]
+    lacks_answers = len(blanks) == len(lines) or any(line.correct for line in blanks)
     return [
         line
         if line.answer or lacks_answers or row.cells.get("outcome")
