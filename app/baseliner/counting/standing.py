@@ -26,10 +26,6 @@ class Standing(NamedTuple):
     assignment: Assignment | None
     reason: NotCounted | None
 
-    @property
-    def counted(self) -> bool:
-        return self.reason is None
-
 
 def standings(session: Session, design: Design) -> list[Standing]:
     """Every attempt, in an order that does not depend on when it was collected."""

@@ -26,7 +26,7 @@ def export(study: Study, folder: Path, progress: Progress = unreported) -> Findi
         findings = findings_of(session, study.settings)
         with staged_folder(folder) as staging:
             write_table(staging, "assignments", _assignment_rows(session))
-            write_table(staging, "attempts", [attempt_row(each) for each in findings.attempts])
+            write_table(staging, "attempts", [_attempt_row(each) for each in findings.attempts])
             write_table(staging, "tasks", [_task_row(each) for each in findings.tasks])
             write_events(session, staging / "events.parquet", progress)
             summary = json.dumps(_summary(findings), indent=2, ensure_ascii=False, default=float)
@@ -55,7 +55,7 @@ def _assignment_rows(session: Session) -> list[dict[str, object]]:
     ]
 
 
-def attempt_row(judged: Judged) -> dict[str, object]:
+def _attempt_row(judged: Judged) -> dict[str, object]:
     attempt, assignment, why_not_counted, verdict = judged
     return attempt.model_dump() | {
         "slot": assignment and assignment.slot,

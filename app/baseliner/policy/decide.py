@@ -33,7 +33,8 @@ class _Matcher(NamedTuple):
     rule: Rule
 
     def matches(self, address: Address) -> bool:
-        salt, start = self.rule.salt, address.segments[: len(self.segments)]
+        salt = self.rule.salt
+        start = address.segments[: len(self.segments)] if self.segments else ()
         if tuple(mask(part, salt) for part in start) != self.segments:
             return False
         pairs = address.parameters if self.parameters else ()

@@ -44,7 +44,7 @@ class ParticipantWindow(QWidget):
         self._heartbeat.timeout.connect(lambda: recorder.note(sitting.heartbeat))
         recorder.note(sitting.heartbeat)
         self._present()
-        # Once the window is up, and before any clock or video is running.
+        # Once the window is up, so that the engine does not delay its first paint.
         QTimer.singleShot(100, self, lambda: self._is_open and self.task_page.browser.warm_up())
 
     def _build_header(self) -> QWidget:
