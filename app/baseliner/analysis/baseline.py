@@ -46,19 +46,23 @@ class TierRow(NamedTuple):
     """The mean chance that new people would put one of its tasks in it again."""
 
 
-def baseline_of(findings: Findings, complete: Sample) -> Baseline | None:
-    if (exact := findings.summary.accuracy) is None or not (estimate := complete.accuracy()):
+def baseline_of(findings: Findings, full: Sample) -> Baseline | None:
+    if (exact := findings.summary.accuracy) is None or not (estimate := full.accuracy()):
         return None
-    rows = complete.tasks, complete.people, list(map(is_correct, complete.attempts))
+    rows = full.tasks, full.people, list(map(is_correct, full.attempts))
     solvers = Counter(each.tally.n_correct for each in findings.tasks if each.tier)
     return Baseline(
-        estimate._replace(value=float(exact)),
-        stats.spread(*rows),
-        stats.solved_by_any(*rows),
-        [solvers[n] for n in range(findings.settings.design.attempts_per_task + 1)],
-        complete.share(lambda each: each.attempt.outcome == Outcome.GAVE_UP),
-        complete.share(lambda each: each.attempt.outcome == Outcome.TIMED_OUT),
-        complete.share(lambda each: each.attempt.outcome == Outcome.ANSWERED and not each.correct),
+        accuracy=estimate._replace(value=float(exact)),
+        spread=stats.spread(*rows),
+        solved_by_any=stats.solved_by_any(*rows),
+        tasks_by_solvers=[
+            solvers[n] for n in range(findings.settings.design.attempts_per_task + 1)
+        ],
+        gave_up=full.share(lambda each: each.attempt.outcome == Outcome.GAVE_UP),
+        timed_out=full.share(lambda each: each.attempt.outcome == Outcome.TIMED_OUT),
+        answered_wrong=full.share(
+            lambda each: each.attempt.outcome == Outcome.ANSWERED and not each.correct
+        ),
     )
 
 
@@ -124,16 +128,12 @@ def _variant(findings: Findings, added: list[tuple[Judged, bool | None]]) -> Var
 
 def tier_chances(findings: Findings) -> dict[str, float]:
     """By task, the chance that as many new people would put it in the same tier."""
-    slots, scored = (
-        findings.settings.design.attempts_per_task,
-        [each for each in findings.tasks if each.tier],
-    )
+    slots = findings.settings.design.attempts_per_task
+    scored = [each for each in findings.tasks if each.tier]
     if not scored:
         return {}
-    tiers, chances = (
-        _tiers_by_count(findings),
-        stats.solver_chances([each.tally.n_correct for each in scored], slots),
-    )
+    tiers = _tiers_by_count(findings)
+    chances = stats.solver_chances([each.tally.n_correct for each in scored], slots)
     same = {
         n: sum(chance for chance, tier in zip(chances[n], tiers, strict=True) if tier == tiers[n])
         for n in {each.tally.n_correct for each in scored}
@@ -151,10 +151,8 @@ def tier_rows(findings: Findings, chances: dict[str, float]) -> list[TierRow]:
     for name, (n_tasks, accuracy) in findings.summary.tiers.items():
         counts = [n for n, tier in enumerate(by_count) if tier == name]
         own = [chances[each.task.task_id] for each in findings.tasks if each.tier == name]
-        stability, share = (
-            sum(own) / len(own) if own else None,
-            None if accuracy is None else float(accuracy),
-        )
+        stability = sum(own) / len(own) if own else None
+        share = None if accuracy is None else float(accuracy)
         rows.append(
             TierRow(
                 name,

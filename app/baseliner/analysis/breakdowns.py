@@ -32,37 +32,37 @@ def column_of(tasks: Iterable[Task], name: str) -> dict[str, str]:
 
 
 def breakdowns_of(
-    complete: Sample, tasks: list[Task], video_seconds: Mapping[str, float], columns: Iterable[str]
+    full: Sample, tasks: list[Task], video_seconds: Mapping[str, float], columns: Iterable[str]
 ) -> dict[str, list[Group]]:
     lengths = {
         task.task_id: bisect_right(_LENGTHS_S, video_seconds[task.video_sha256])
         for task in tasks
         if task.video_sha256
     }
-    by_length = sorted(complete.split(lambda each: lengths.get(each.attempt.task_id)).items())
+    by_length = sorted(full.split(lambda each: lengths.get(each.attempt.task_id)).items())
     found = {
-        "category": _by_column(complete, {task.task_id: task.category for task in tasks}),
+        "category": _by_column(full, {task.task_id: task.category for task in tasks}),
         "video length": [own.group(_LENGTH_NAMES[at]) for at, own in by_length],
         "reachable sites": [
-            own.group(name, pooled=True) for name, own in sorted(complete.split(_reach).items())
+            own.group(name, pooled=True) for name, own in sorted(full.split(_reach).items())
         ],
     }
-    found |= {name: _by_column(complete, column_of(tasks, name)) for name in columns if tasks}
+    found |= {name: _by_column(full, column_of(tasks, name)) for name in columns if tasks}
     return {name: groups for name, groups in found.items() if groups}
 
 
-def _by_column(complete: Sample, values: Mapping[str, str]) -> list[Group]:
+def _by_column(full: Sample, values: Mapping[str, str]) -> list[Group]:
     """Past the limit, the rarest values are taken together."""
     if not any(values.values()):
         return []
     spellings = {value.casefold(): value for value in sorted(values.values(), reverse=True)}
-    parts = complete.split(
+    parts = full.split(
         lambda each: spellings.get(values.get(each.attempt.task_id, "").casefold()) or "(none)"
     )
     largest = sorted(parts, key=lambda name: (-len(parts[name]), name))
     groups = [parts[name].group(name) for name in sorted(largest[:MAX_GROUPS])]
     if rest := [each for name in largest[MAX_GROUPS:] for each in parts[name].attempts]:
-        groups.append(Sample(rest, complete.is_graded).group("(others)"))
+        groups.append(Sample(rest, full.is_graded).group("(others)"))
     return groups
 
 

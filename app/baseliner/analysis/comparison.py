@@ -57,7 +57,7 @@ Marks = Mapping[str, list[bool | None]]
 
 
 def compare_models(
-    session: Session, findings: Findings, complete: Sample, people_replayed: Collection[bool]
+    session: Session, findings: Findings, full: Sample, people_replayed: Collection[bool]
 ) -> tuple[list[Compared], dict[str, float | None]]:
     """Each model, and their means. A mean is None unless every model has its figure."""
     by_model, live = defaultdict(list), {each.task.task_id for each in findings.tasks}
@@ -73,7 +73,7 @@ def compare_models(
         )
     models = read_all(session, Model)
     return [
-        _compare(each, by_model[each.name], findings, complete, people_replayed) for each in models
+        _compare(each, by_model[each.name], findings, full, people_replayed) for each in models
     ], means
 
 
@@ -115,16 +115,14 @@ def _compare(
     model: Model,
     attempts: list[ModelAttempt],
     findings: Findings,
-    complete: Sample,
+    full: Sample,
     people_replayed: Collection[bool],
 ) -> Compared:
     marks, tiers = _marks_of(attempts, findings), _task_sets(findings)
     verdicts = [findings.verdicts.get(each.attempt_id) for each in attempts]
     everything, compared = [each.task.task_id for each in findings.tasks], tiers.pop("")
-    score, people = (
-        _score(marks, compared),
-        complete.where(lambda each: each.attempt.task_id in marks),
-    )
+    score = _score(marks, compared)
+    people = full.where(lambda each: each.attempt.task_id in marks)
     difference = interval = None
     if score.accuracy is not None:
         scores = {
@@ -141,31 +139,31 @@ def _compare(
         return fmean(known) if known else None
 
     return Compared(
-        model.name,
-        score,
-        interval,
-        _score(marks, everything),
-        len(compared) - score.n_tasks,
-        sum(each.count(None) for each in marks.values()),
-        {name: _score(marks, task_ids) for name, task_ids in tiers.items()},
-        people.accuracy(),
-        difference,
-        dict(
+        name=model.name,
+        score=score,
+        interval=interval,
+        all_tasks=_score(marks, everything),
+        n_missing_tasks=len(compared) - score.n_tasks,
+        n_undecided=sum(each.count(None) for each in marks.values()),
+        tiers={name: _score(marks, task_ids) for name, task_ids in tiers.items()},
+        human_accuracy=people.accuracy(),
+        difference=difference,
+        verdict_sources=dict(
             sorted(
                 Counter(
                     each.source for each in verdicts if each and each.correct is not None
                 ).items()
             )
         ),
-        model.regraded,
-        model.replay,
-        None
+        regraded=model.regraded,
+        replay=model.replay,
+        replay_differs=None
         if model.replay is None or not people_replayed
         else set(people_replayed) != {model.replay},
-        max(map(len, marks.values()), default=1),
-        average("time_s"),
-        average("n_tool_calls"),
-        average("n_tokens"),
+        n_epochs=max(map(len, marks.values()), default=1),
+        mean_time_s=average("time_s"),
+        mean_tool_calls=average("n_tool_calls"),
+        mean_tokens=average("n_tokens"),
     )
 
 

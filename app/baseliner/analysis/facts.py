@@ -86,39 +86,43 @@ def facts_of(session: Session, findings: Findings) -> Facts:
         if each.condition == Condition.BASELINE and each.task_id in versions
     ]
     return Facts(
-        findings.settings.study.title,
-        findings.settings.design.attempts_per_task,
-        len(people),
-        len(loads),
-        sum(each.dropped_out and not each.withdrew for each in people),
-        sum(bool(each.why_excluded) and not each.withdrew for each in people),
-        sum(each.withdrew for each in people),
-        (min(loads.values()), max(loads.values())) if loads else None,
-        _tally(each.attempt.origin for each in counted),
-        _tally(each.why_not_counted for each in findings.attempts if not each.counted),
-        sum(bool(each.handed_over_us) for each in assignments),
-        len(read_all(session, ViewingGrant)),
-        sorted({each.seed for each in assignments if each.seed is not None}),
-        _protocols(session, counted),
-        (timestamp(min(starts))[:10], timestamp(max(starts))[:10]) if starts else None,
-        _tally(each.source for each in verdicts),
-        sorted({each.grader for each in findings.verdicts.values() if each.source == "judge"}),
-        sorted(
+        title=findings.settings.study.title,
+        attempts_per_task=findings.settings.design.attempts_per_task,
+        n_enrolled=len(people),
+        n_participants=len(loads),
+        n_dropped_out=sum(each.dropped_out and not each.withdrew for each in people),
+        n_excluded=sum(bool(each.why_excluded) and not each.withdrew for each in people),
+        n_withdrew=sum(each.withdrew for each in people),
+        tasks_per_participant=(min(loads.values()), max(loads.values())) if loads else None,
+        origins=_tally(each.attempt.origin for each in counted),
+        not_counted=_tally(each.why_not_counted for each in findings.attempts if not each.counted),
+        n_handed_over=sum(bool(each.handed_over_us) for each in assignments),
+        n_viewings_granted=len(read_all(session, ViewingGrant)),
+        seeds=sorted({each.seed for each in assignments if each.seed is not None}),
+        protocols=_protocols(session, counted),
+        dates=(timestamp(min(starts))[:10], timestamp(max(starts))[:10]) if starts else None,
+        verdict_sources=_tally(each.source for each in verdicts),
+        judge_models=sorted(
+            {each.grader for each in findings.verdicts.values() if each.source == "judge"}
+        ),
+        rule_versions=sorted(
             {
                 each.grader or "exact match"
                 for each in findings.verdicts.values()
                 if each.source == "rule"
             }
         ),
-        len(
+        n_reworded_tasks=len(
             {
                 each.attempt.task_id
                 for each in counted
                 if each.attempt.task_version != versions[each.attempt.task_id]
             }
         ),
-        sum(each.task.reference_version > 1 for each in findings.tasks),
-        _tally(name for each in people if each.participant_id in loads for name in each.background),
+        n_corrected_references=sum(each.task.reference_version > 1 for each in findings.tasks),
+        backgrounds=_tally(
+            name for each in people if each.participant_id in loads for name in each.background
+        ),
     )
 
 
@@ -131,17 +135,17 @@ def _protocols(session: Session, counted: list[Judged]) -> list[TermsUsed]:
         terms = Protocol.model_validate_json(stored.content)
         found.append(
             TermsUsed(
-                stored.version,
-                used[stored.version],
-                terms.replay,
-                terms.stills,
-                terms.translation,
-                terms.limit_s,
-                terms.least_s,
-                [each.name for each in terms.engines],
-                terms.rule_versions,
-                len(terms.questions),
-                bool(terms.text("consent", "en")),
+                version=stored.version,
+                n_attempts=used[stored.version],
+                replay=terms.replay,
+                stills=terms.stills,
+                translation=terms.translation,
+                limit_s=terms.limit_s,
+                least_s=terms.least_s,
+                engines=[each.name for each in terms.engines],
+                rule_versions=terms.rule_versions,
+                n_questions=len(terms.questions),
+                asks_consent=bool(terms.text("consent", "en")),
             )
         )
     return found

@@ -75,12 +75,10 @@ def analysis_of(study: Study, session: Session, columns: Iterable[str] = ()) -> 
         for each in findings.tasks
         if (it := each.tally.score) is not None
     }
-    counted, complete = samples_of(findings)
+    counted, full = samples_of(findings)
     efforts = {each.attempt_id: each for each in read_all(session, Effort)}
-    reached, chances = (
-        evidence_reached(session, tasks, findings.attempts),
-        baseline.tier_chances(findings),
-    )
+    reached = evidence_reached(session, tasks, findings.attempts)
+    chances = baseline.tier_chances(findings)
     lengths = {
         sha256: ms / 1000 for sha256, ms in session.exec(select(Video.sha256, Video.duration_ms))
     }
@@ -93,10 +91,10 @@ def analysis_of(study: Study, session: Session, columns: Iterable[str] = ()) -> 
         with_excluded=baseline.with_excluded(findings),
         with_claims_as_wrong=baseline.with_claims_as_wrong(findings),
         tiers=baseline.tier_rows(findings, chances),
-        times=times_of(counted, complete, tiers, names),
+        times=times_of(counted, full, tiers, names),
         ratings=ratings_of(counted, tiers, scores, names),
         order=order_of(counted, findings.assignments),
-        breakdowns=breakdowns_of(complete, tasks, lengths, columns),
+        breakdowns=breakdowns_of(full, tasks, lengths, columns),
         trails=trails_of(counted, efforts, reached, tasks),
         agreement=agreement_of(items_of(study, session, findings.attempts)),
         funnel=funnel_of(findings),

@@ -52,19 +52,21 @@ def funnel_of(findings: Findings) -> Funnel:
     tags = Counter(tag for each in kept for tag in each.tags)
     chains = [len(each.task.evidence) for each in kept if each.task.evidence]
     return Funnel(
-        len(findings.vetted),
-        {str(name): removed[name] for name in (*CHECKS, "links", "other")},
-        len(kept),
-        sum(bool(each.failed_checks) for each in kept),
-        {result.value: sum(each.dual_dependency == result for each in kept) for result in Result},
-        {result.value: sum(each.review == result for each in kept) for result in Result},
-        {name.value: sum(each.condition == name for each in checks) for name in CHECKS},
-        sum(each.origin == Origin.SIMULATED for each in checks),
-        dict(sorted(Counter(each.answer for each in reviews).items())),
-        {name: marks[name] for name in SOURCE_MARKS if marks[name]},
-        stats.krippendorff_alpha([each.judgements for each in findings.vetted]),
-        sum(bool(each.tags) for each in kept),
-        {
+        n_candidates=len(findings.vetted),
+        removed={str(name): removed[name] for name in (*CHECKS, "links", "other")},
+        n_kept=len(kept),
+        n_kept_despite_failure=sum(bool(each.failed_checks) for each in kept),
+        dual_dependency={
+            result.value: sum(each.dual_dependency == result for each in kept) for result in Result
+        },
+        review={result.value: sum(each.review == result for each in kept) for result in Result},
+        attempts={name.value: sum(each.condition == name for each in checks) for name in CHECKS},
+        n_simulated=sum(each.origin == Origin.SIMULATED for each in checks),
+        judgements=dict(sorted(Counter(each.answer for each in reviews).items())),
+        source_marks={name: marks[name] for name in SOURCE_MARKS if marks[name]},
+        reviewers_alpha=stats.krippendorff_alpha([each.judgements for each in findings.vetted]),
+        n_tagged=sum(bool(each.tags) for each in kept),
+        make_up={
             group: {
                 tag.partition(":")[2]: tags[tag]
                 for tag in TAGS
@@ -72,7 +74,9 @@ def funnel_of(findings: Findings) -> Funnel:
             }
             for group in TAG_GROUPS
         },
-        len(chains),
-        fmean(chains) if chains else None,
-        {task_id: n_people for task_id, (_, n_people) in findings.suspect_references.items()},
+        n_with_evidence=len(chains),
+        mean_chain_length=fmean(chains) if chains else None,
+        suspect_references={
+            task_id: n_people for task_id, (_, n_people) in findings.suspect_references.items()
+        },
     )

@@ -32,6 +32,6 @@ def samples_of(findings: Findings) -> tuple[Sample, Sample]:
 
 
 def headline_of(session: Session, findings: Findings) -> Headline:
-    (_, complete), facts = samples_of(findings), facts_of(session, findings)
-    models = compare_models(session, findings, complete, {each.replay for each in facts.protocols})
-    return Headline(findings, facts, baseline_of(findings, complete), *models)
+    (_, full), facts = samples_of(findings), facts_of(session, findings)
+    models = compare_models(session, findings, full, {each.replay for each in facts.protocols})
+    return Headline(findings, facts, baseline_of(findings, full), *models)

@@ -47,10 +47,8 @@ def ratings_of(
     counted: Sample, tiers: Mapping[str, str | None], scores: Mapping[str, float], names: list[str]
 ) -> Ratings:
     rated = counted.having(_difficulty)
-    by_tier, by_task = (
-        rated.split(lambda each: tiers[each.attempt.task_id]),
-        rated.split(lambda each: each.attempt.task_id),
-    )
+    by_tier = rated.split(lambda each: tiers[each.attempt.task_id])
+    by_task = rated.split(lambda each: each.attempt.task_id)
     both = [task_id for task_id in by_task if task_id in scores and counted.is_graded]
     stated = counted.where(
         lambda each: (
@@ -68,16 +66,18 @@ def ratings_of(
         if each.attempt.outcome == Outcome.GAVE_UP
     )
     return Ratings(
-        _groups(rated, _difficulty),
-        {name: by_tier[name].mean(_difficulty) for name in names if name in by_tier},
-        stats.rank_correlation(
+        by_difficulty=_groups(rated, _difficulty),
+        difficulty_by_tier={
+            name: by_tier[name].mean(_difficulty) for name in names if name in by_tier
+        },
+        against_score=stats.rank_correlation(
             [fmean(by_task[each].values(_difficulty)) for each in both],
             [scores[each] for each in both],
         ),
-        _groups(stated, lambda each: each.attempt.confidence),
-        fmean(excess(each) ** 2 for each in stated.attempts) if is_known else None,
-        stated.mean(excess) if is_known else None,
-        dict(sorted((reason, n) for reason, n in reasons.items() if reason)),
+        by_confidence=_groups(stated, lambda each: each.attempt.confidence),
+        brier_score=fmean(excess(each) ** 2 for each in stated.attempts) if is_known else None,
+        overconfidence=stated.mean(excess) if is_known else None,
+        give_up_reasons=dict(sorted((reason, n) for reason, n in reasons.items() if reason)),
     )
 
 

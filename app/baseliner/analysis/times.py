@@ -48,21 +48,19 @@ def ending_of(judged: Judged) -> str:
 
 
 def times_of(
-    counted: Sample, complete: Sample, tiers: Mapping[str, str | None], names: list[str]
+    counted: Sample, full: Sample, tiers: Mapping[str, str | None], names: list[str]
 ) -> Times:
-    by_tier, by_ending = (
-        counted.split(lambda each: tiers[each.attempt.task_id]),
-        counted.split(ending_of),
-    )
+    by_tier = counted.split(lambda each: tiers[each.attempt.task_id])
+    by_ending = counted.split(ending_of)
     parts = {
         name: [it for each in counted.attempts if (it := getattr(each.attempt, name)) is not None]
         for name in PARTS
     }
     return Times(
-        _timed(counted, "all"),
-        [_timed(by_tier[name], name) for name in names if name in by_tier],
-        [_timed(by_ending[name], name) for name in ENDINGS if name in by_ending],
-        [
+        overall=_timed(counted, "all"),
+        by_tier=[_timed(by_tier[name], name) for name in names if name in by_tier],
+        by_ending=[_timed(by_ending[name], name) for name in ENDINGS if name in by_ending],
+        by_participant=[
             PersonRow(
                 person,
                 len(own),
@@ -71,8 +69,8 @@ def times_of(
             )
             for person, own in counted.split(lambda each: each.attempt.participant_id).items()
         ],
-        {name: fsum(values) / 3600 for name, values in parts.items() if values},
-        _budgets(complete),
+        hours_by_part={name: fsum(values) / 3600 for name, values in parts.items() if values},
+        budgets=_budgets(full),
     )
 
 
@@ -80,13 +78,13 @@ def _timed(sample: Sample, name: str) -> Group:
     return Sample(sample.having(seconds).attempts, is_graded=False).group(name)
 
 
-def _budgets(complete: Sample) -> list[Budget]:
-    untimed = set(complete.where(lambda each: each.correct and seconds(each) is None).tasks)
+def _budgets(full: Sample) -> list[Budget]:
+    untimed = set(full.where(lambda each: each.correct and seconds(each) is None).tasks)
     # Leaving out just those would keep the tasks that nobody solved, and so bias the curve.
-    if untimed or not complete.is_graded or not complete.values(seconds):
+    if untimed or not full.is_graded or not full.values(seconds):
         return []
 
     def within(budget: int) -> Estimate | None:
-        return complete.share(lambda each: bool(each.correct) and (seconds(each) or 0) <= budget)
+        return full.share(lambda each: bool(each.correct) and (seconds(each) or 0) <= budget)
 
     return [Budget(each, found) for each in BUDGETS_S if (found := within(each))]

@@ -104,28 +104,28 @@ def trails_of(
     by_ending, total_s = sample.split(ending_of), fsum(sample.values(seconds))
     lengths = {task.task_id: min(len(task.evidence), _LONG_CHAIN) or None for task in tasks}
     return Trails(
-        len(sample),
-        {name: actions.count(letter) for letter, name in ACTION_NAMES.items()},
-        {
+        n_attempts=len(sample),
+        actions={name: actions.count(letter) for letter, name in ACTION_NAMES.items()},
+        transitions={
             name: {then: pairs[a, b] for b, then in ACTION_NAMES.items()}
             for a, name in ACTION_NAMES.items()
         },
-        {name: sample.mean(measure(name)) for name in COUNTS},
-        {name: sample.median(measure(name)) for name in COUNTS},
-        fsum(each.failed_s for each in own) / total_s if total_s else None,
-        {each.value: reactions[each] for each in AfterFailure},
-        {name: len(by_ending[name]) for name in ENDINGS if name in by_ending},
-        {
+        per_attempt={name: sample.mean(measure(name)) for name in COUNTS},
+        median_per_attempt={name: sample.median(measure(name)) for name in COUNTS},
+        failed_share_of_time=fsum(each.failed_s for each in own) / total_s if total_s else None,
+        after_failures={each.value: reactions[each] for each in AfterFailure},
+        endings={name: len(by_ending[name]) for name in ENDINGS if name in by_ending},
+        last_actions={
             name: sum(each.actions.endswith(letter) for each in own)
             for letter, name in ACTION_NAMES.items()
         },
-        bounded(sample),
-        {
+        evidence_reached=bounded(sample),
+        evidence_by_ending={
             name: found
             for name in ENDINGS
             if name in by_ending and (found := bounded(by_ending[name]))
         },
-        [
+        by_chain_length=[
             ChainRow(
                 part.group(f"{length}{'+' * (length == _LONG_CHAIN)}"),
                 part.mean(measure("n_actions")),

@@ -51,10 +51,8 @@ class Privacy:
         """By what the table's schema says of each column."""
         changes: list[pl.Expr | pl.Series] = []
         for field in (each for each in described(table)["fields"] if each["name"] in frame):
-            column, treatment = (
-                pl.col(field["name"]),
-                field.get("inPublic", "") if self.public else "",
-            )
+            column = pl.col(field["name"])
+            treatment = field.get("inPublic", "") if self.public else ""
             if treatment == "empty":
                 changes.append(pl.lit(None, pl.String).alias(field["name"]))
             elif recode := {

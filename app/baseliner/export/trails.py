@@ -44,10 +44,8 @@ def _lines(events: list[Event], privacy: Privacy, simulated: bool) -> str:
     frame = pl.DataFrame(
         {"kind": [each.kind for each in events], "data": [each.data for each in events]}
     )
-    kinds, mark = (
-        {kind: json.dumps(kind) for kind in frame["kind"].unique()},
-        ', "simulated": true' * simulated,
-    )
+    kinds = {kind: json.dumps(kind) for kind in frame["kind"].unique()}
+    mark = ', "simulated": true' * simulated
     return "".join(
         f'{{"seq": {event.seq}, "at_s": {at_s}, "kind": {kinds[event.kind]}, '
         f'"data": {data}{mark}}}\n'

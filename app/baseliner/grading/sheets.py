@@ -97,10 +97,8 @@ def read_sheet(
     table, marks = read_table(path, COLUMNS, options), dict[str, tuple[bool, str]]()
     for row in table.rows:
         with table.checking(row):
-            item_id, correct = (
-                row.cells["item"].lower(),
-                cells.parse_yes_or_no(row.cells["verdict"], "verdict"),
-            )
+            item_id = row.cells["item"].lower()
+            correct = cells.parse_yes_or_no(row.cells["verdict"], "verdict")
             if (
                 correct is not None
                 and marks.setdefault(item_id, (correct, row.cells.get("note", "")))[0] != correct

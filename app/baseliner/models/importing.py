@@ -125,14 +125,14 @@ def _store(
     marks = [None if attempt_id in reopened else correct for attempt_id, _, correct in verdicts]
     n_tasks = len({row["task_id"] for row in rows})
     return Imported(
-        run.name,
-        len(marks),
-        marks.count(True),
-        marks.count(None),
-        len(tasks) - n_tasks,
-        unknown,
-        bool(earlier),
-        [*run.notes, *reopened_lines(len(reopened))],
+        name=run.name,
+        n_answers=len(marks),
+        n_correct=marks.count(True),
+        n_without_verdict=marks.count(None),
+        n_missing_tasks=len(tasks) - n_tasks,
+        unknown_tasks=unknown,
+        replaced=bool(earlier),
+        notes=[*run.notes, *reopened_lines(len(reopened))],
     )
 
 

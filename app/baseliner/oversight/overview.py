@@ -120,10 +120,8 @@ def overview_of(study: Study, progress: Progress = unreported) -> Overview:
     with study.reading() as session:
         findings, participants = findings_of(session, settings), all_participants(session)
         tasks, attempts = [each.task for each in findings.vetted], findings.attempts
-        bars, slots = (
-            bars_of(tasks, participants),
-            slots_of(findings.assignments, attempts, settings),
-        )
+        bars = bars_of(tasks, participants)
+        slots = slots_of(findings.assignments, attempts, settings)
         stalled_before_us = now_us() - settings.follow.stalled_after_days * DAY_US
         worked = select(Attempt.participant_id, func.sum(Attempt.time_s)).where(
             Attempt.origin != Origin.SIMULATED
@@ -142,23 +140,25 @@ def overview_of(study: Study, progress: Progress = unreported) -> Overview:
         findings.suspect_references  # noqa: B018 - worked out here, and not on a window's thread
         watched = study.record(session).watched_folder
         return Overview(
-            findings,
-            people,
-            slots,
-            _batches(people, terms),
-            lost_slots(findings.assignments, attempts, participants, bars, findings.vetted),
-            claims_among(session, attempts),
-            signs_of(sightings_of(session), attempts, bars, notes),
-            set(
+            findings=findings,
+            people=people,
+            slots=slots,
+            batches=_batches(people, terms),
+            lost=lost_slots(findings.assignments, attempts, participants, bars, findings.vetted),
+            claims=claims_among(session, attempts),
+            signs=signs_of(sightings_of(session), attempts, bars, notes),
+            without_video=set(
                 lacking_videos(
                     study, {each.task.task_id: each.task.video_sha256 for each in findings.tasks}
                 )
             ),
-            {sha256: duration_ms / 1000 for sha256, duration_ms in lengths},
-            bars.strangers,
-            Path(watched) if watched else None,
-            problem,
-            {name: n or 0 for name, n in session.exec(last_done.group_by(AuditEntry.action))},
+            video_seconds={sha256: duration_ms / 1000 for sha256, duration_ms in lengths},
+            strangers=bars.strangers,
+            watched_folder=Path(watched) if watched else None,
+            protocol_problem=problem,
+            last_done={
+                name: n or 0 for name, n in session.exec(last_done.group_by(AuditEntry.action))
+            },
         )
 
 

@@ -156,19 +156,21 @@ def vet(
         }
         failed_before = {each.condition for each in outdated if _faults_it(each, verdicts)}
         return Vetted(
-            task,
-            checks[Condition.WEB_ONLY],
-            checks[Condition.VIDEO_ONLY],
-            [each.attempt for each in current[Condition.REVIEW]],
-            checks[Condition.REVIEW].result,
-            [
+            task=task,
+            web_only=checks[Condition.WEB_ONLY],
+            video_only=checks[Condition.VIDEO_ONLY],
+            reviews=[each.attempt for each in current[Condition.REVIEW]],
+            review=checks[Condition.REVIEW].result,
+            links=[
                 links[task.task_id][url]
                 for url in task.evidence
                 if url in links.get(task.task_id, ())
             ],
-            outdated,
-            {name for name in failed_before if checks[name].result == Result.NOT_CHECKED},
-            any(
+            outdated=outdated,
+            failed_before={
+                name for name in failed_before if checks[name].result == Result.NOT_CHECKED
+            },
+            simulated=any(
                 each.attempt.origin == Origin.SIMULATED for own in current.values() for each in own
             ),
         )

@@ -133,9 +133,7 @@ def breakdowns(analysis: Analysis) -> Iterator[Block]:
         while name == "by" or name in taken:
             name += f"-{len(taken) + 1}"
         taken.add(name)
-        caption, heading = (
-            f"Human results by {column}, over tasks with all attempts in.",
-            capitalised(column),
-        )
+        caption = f"Human results by {column}, over tasks with all attempts in."
+        heading = capitalised(column)
         yield from _group_table(name, caption, heading, groups)
         yield from _group_figure(name, caption, heading, groups)

@@ -228,11 +228,9 @@ class Listing(QTableView, Generic[Row]):
         self.chosen.emit()
 
     def _select(self, places: list[int]) -> None:
-        selection, flag, last = (
-            QItemSelection(),
-            QItemSelectionModel.SelectionFlag,
-            len(self._model.columns) - 1,
-        )
+        selection = QItemSelection()
+        flag = QItemSelectionModel.SelectionFlag
+        last = len(self._model.columns) - 1
         starts = [at for before, at in zip([-2, *places], places, strict=False) if at != before + 1]
         ends = [at for at, after in zip(places, [*places[1:], -1], strict=True) if after != at + 1]
         for start, end in zip(starts, ends, strict=True):

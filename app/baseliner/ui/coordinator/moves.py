@@ -127,10 +127,8 @@ def ask_to_assign(office: Office, condition: Condition = Condition.BASELINE) -> 
         _fill(office, title, partial(assign, office.study, seed, condition=condition), Room())
 
     assert office.overview
-    settings, title = (
-        office.overview.findings.settings,
-        f"{tr('Assign')}: {tr(CONDITION_NAMES[condition])}",
-    )
+    settings = office.overview.findings.settings
+    title = f"{tr('Assign')}: {tr(CONDITION_NAMES[condition])}"
     text = tr(
         "Each task goes to {people}, and each person gets at most {tasks}. What is assigned "
         "already stays. The same seed gives the same result; leave it empty for a random one."

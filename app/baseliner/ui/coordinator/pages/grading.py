@@ -61,11 +61,9 @@ class GradingPage(Page):
             box.setAccessibleName(name)
             box.setProperty("role", "question")
             box.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
-        self.place, self.remarks, self._done = (
-            label(role="muted", wrap=False),
-            label(role="muted"),
-            progress_bar(),
-        )
+        self.place = label(role="muted", wrap=False)
+        self.remarks = label(role="muted")
+        self._done = progress_bar()
         keys = {
             f"{tr('Correct')}  (1)": (partial(self._judge, True), "1 Y"),
             f"{tr('Wrong')}  (0)": (partial(self._judge, False), "0 N"),
@@ -221,10 +219,8 @@ class GradingPage(Page):
             self.load()
             self.office.tell(tr("LLM judge"), lines)
 
-        judge, run = (
-            self.overview.findings.settings.judge,
-            partial(self.office.work, tr("Asking the judge"), job, tell),
-        )
+        judge = self.overview.findings.settings.judge
+        run = partial(self.office.work, tr("Asking the judge"), job, tell)
         if judge.url and judge.model:
             text = tr(
                 "Undecided answers, with their questions and references, are sent to {model} at "
