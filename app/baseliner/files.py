@@ -1,15 +1,20 @@
 """Writing files so that a reader finds the old one or the new one, never half of one."""
 
 import hashlib
+import io
 import os
+import re
 import tempfile
 from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
 from baseliner.errors import BaselinerError
 from baseliner.ids import new_id
+
+# As in UTF-16 and ISO 2022, whose bytes can be valid UTF-8 too.
+_CONTROL = re.compile(rb"[\0-\x08\x0e-\x1f]")
 
 
 @contextmanager
@@ -70,6 +75,16 @@ def held_alone(path: Path, if_taken: str) -> Iterator[None]:
         yield
     finally:
         lock.release()
+
+
+def text_of(path: Path, encoding: str | None = None) -> tuple[str, str]:
+    """As `read_text`, but plain UTF-8 is spared the detector, whose models are slow to load."""
+    if not encoding and not _CONTROL.search(content := path.read_bytes()):
+        with suppress(UnicodeError):
+            return io.TextIOWrapper(io.BytesIO(content), "utf-8-sig").read(), "utf-8"
+    from baseliner.text import read_text
+
+    return read_text(path, encoding)
 
 
 def sha256_of(path: Path) -> str:

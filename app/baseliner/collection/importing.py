@@ -94,13 +94,15 @@ def import_attempts(
 def _with_participants(session: Session, lines: list[Line], report: AttemptImport) -> list[Line]:
     """Create those who are new, and spell each id as the study does."""
     ids = {id_key(each.participant_id): each.participant_id for each in all_participants(session)}
-    for line in lines:
-        if id_key(line.participant_id) not in ids:
-            ids[id_key(line.participant_id)] = line.participant_id
-            session.add(Participant(participant_id=line.participant_id, imported=True))
-            report.n_new_participants += 1
-    session.flush()
-    return [line._replace(participant_id=ids[id_key(line.participant_id)]) for line in lines]
+    n_known = len(ids)
+    spelt = [ids.setdefault(id_key(line.participant_id), line.participant_id) for line in lines]
+    new = [{"participant_id": each, "imported": True} for each in list(ids.values())[n_known:]]
+    insert_all(session, Participant, new)
+    report.n_new_participants = len(new)
+    return [
+        line if line.participant_id == person else line._replace(participant_id=person)
+        for line, person in zip(lines, spelt, strict=True)
+    ]
 
 
 def _attempt_ids(lines: list[Line]) -> Iterator[str]:

@@ -1,5 +1,6 @@
 """Transactions on the study's database, and its format version."""
 
+import json
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -25,7 +26,9 @@ class Database:
 
     def __init__(self, path: Path, via: str = ""):
         self.path, self._via = path, via
-        self._engine = create_engine("sqlite://", creator=self._connect, poolclass=NullPool)
+        self._engine = create_engine(
+            "sqlite://", creator=self._connect, poolclass=NullPool, json_deserializer=_from_json
+        )
 
     def _connect(self) -> sqlite3.Connection:
         db = sqlite3.connect(self.path, timeout=_WAIT_FOR_OTHER_WRITER_S, isolation_level=None)
@@ -77,6 +80,11 @@ class Database:
                 make_backup(self.path.parent, Occasion.MIGRATION)
                 _migrate(session)
                 note(session, Action.MIGRATED, old=version, new=FORMAT)
+
+
+def _from_json(text: str) -> object:
+    """Most cells are empty, and parsing them took a third of the time to read a table."""
+    return None if text == "null" else [] if text == "[]" else json.loads(text)
 
 
 def _format_of(session: Session) -> int:

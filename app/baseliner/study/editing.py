@@ -16,11 +16,10 @@ from baseliner.study.folder import Study
 from baseliner.study.layout import SETTINGS, TEXTS
 from baseliner.study.protocol import TEXT_NAMES
 from baseliner.study.settings import changes_between, flattened, parse_settings
-from baseliner.text import read_text
 
 
 def settings_text(study: Study) -> str:
-    return read_text(study.folder / SETTINGS).text
+    return study.settings_text
 
 
 def change_settings(study: Study, changes: Mapping[str, object]) -> None:

@@ -9,7 +9,7 @@ from nacl.signing import SigningKey
 from sqlmodel import Session, select
 
 from baseliner.errors import BaselinerError
-from baseliner.files import atomic_file, staged_folder
+from baseliner.files import atomic_file, staged_folder, text_of
 from baseliner.ids import file_name_part, new_id
 from baseliner.language import tr
 from baseliner.study.audit import Action, note
@@ -19,7 +19,6 @@ from baseliner.study.layout import DATABASE, KEY, SETTINGS
 from baseliner.study.schema import Participant, StudyRecord
 from baseliner.study.settings import Settings, changes_between, parse_settings, preset_path
 from baseliner.study.withdrawals import Withdrawals
-from baseliner.text import read_text
 
 
 class Study:
@@ -68,9 +67,13 @@ class Study:
         return session.exec(select(StudyRecord)).one()
 
     @property
-    def settings(self) -> Settings:
+    def settings_text(self) -> str:
         """Read afresh each time, since the coordinator edits the file by hand."""
-        return parse_settings(read_text(self.folder / SETTINGS).text, self.folder / SETTINGS)
+        return text_of(self.folder / SETTINGS)[0]
+
+    @property
+    def settings(self) -> Settings:
+        return parse_settings(self.settings_text, self.folder / SETTINGS)
 
     @cached_property
     def key(self) -> SigningKey:
@@ -123,7 +126,7 @@ class Study:
 
     def _note_edits_by_hand(self, session: Session) -> None:
         with suppress(OSError, BaselinerError):  # Whatever needs the settings says what is wrong.
-            text, record = read_text(self.folder / SETTINGS).text, self.record(session)
+            text, record = self.settings_text, self.record(session)
             if text != record.settings_seen:
                 changes = changes_between(record.settings_seen, text)
                 if changes and record.settings_seen:

@@ -2,7 +2,7 @@
 
 from collections import namedtuple
 from collections.abc import Mapping, Sequence
-from functools import cache
+from functools import cache, partial
 from typing import Any, TypeVar
 
 from sqlalchemy import ColumnElement, Table
@@ -25,7 +25,7 @@ def read_all(session: Session, model: type[Stored], *where: ColumnElement[bool])
     session.flush()
     table = _table_of(model)
     found = session.connection().execute(table.select().where(*where).order_by(*table.primary_key))
-    return list(map(_row_type(model)._make, found))
+    return list(map(partial(tuple.__new__, _row_type(model)), found.all()))
 
 
 def fields_of(row: SQLModel) -> dict[str, Any]:
@@ -50,14 +50,17 @@ def insert_tuples(session: Session, model: type[SQLModel], rows: list[tuple[Any,
 
 
 def stand_in(model: type[Stored], **values: object) -> Stored:
-    """A new row, not yet stored. Fields that are left out get their fixed default, or None."""
-    made: Stored = _row_type(model)(**_defaults(model) | values)
+    """A new row, not yet stored. Fields that are left out get their default, or None."""
+    fixed, factories = _defaults(model)
+    row = fixed | {name: make() for name, make in factories.items()} | values
+    made: Stored = _row_type(model)._make(row.values())  # Which refuses a misspelt field.
     return made
 
 
 @cache
-def _defaults(model: type[SQLModel]) -> dict[str, object]:
-    return {
-        name: None if field.is_required() else field.get_default(call_default_factory=True)
-        for name, field in model.model_fields.items()
-    }
+def _defaults(model: type[SQLModel]) -> tuple[dict[str, object], dict[str, Any]]:
+    fields = {name: model.model_fields[name] for name in _row_type(model)._fields}
+    return (
+        {name: None if each.is_required() else each.default for name, each in fields.items()},
+        {name: each.default_factory for name, each in fields.items() if each.default_factory},
+    )

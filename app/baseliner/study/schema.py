@@ -15,7 +15,12 @@ def now_us() -> int:
     return time.time_ns() // 1000
 
 
-class StudyRecord(SQLModel, table=True):
+class _Row(SQLModel):
+    # Rows are never validated, and building validators would slow the start of every command.
+    model_config = {"defer_build": True}
+
+
+class StudyRecord(_Row, table=True):
     __tablename__ = "study"
 
     study_id: str = Field(primary_key=True)
@@ -26,7 +31,7 @@ class StudyRecord(SQLModel, table=True):
     watched_folder: str = ""
 
 
-class ProtocolVersion(SQLModel, table=True):
+class ProtocolVersion(_Row, table=True):
     __tablename__ = "protocol_versions"
 
     version: int = Field(primary_key=True)
@@ -34,7 +39,7 @@ class ProtocolVersion(SQLModel, table=True):
     created_us: int = Field(default_factory=now_us)
 
 
-class Video(SQLModel, table=True):
+class Video(_Row, table=True):
     __tablename__ = "videos"
 
     sha256: str = Field(primary_key=True)
@@ -49,7 +54,7 @@ class Decision(StrEnum):
     RETIRE = translatable("retire")
 
 
-class Task(SQLModel, table=True):
+class Task(_Row, table=True):
     __tablename__ = "tasks"
 
     task_id: str = Field(primary_key=True)
@@ -81,7 +86,7 @@ class Task(SQLModel, table=True):
     extra: dict[str, str] = Field(default_factory=dict, sa_type=JSON)
 
 
-class TaskRevision(SQLModel, table=True):
+class TaskRevision(_Row, table=True):
     """What each version number of a task stood for."""
 
     __tablename__ = "task_revisions"
@@ -96,7 +101,7 @@ class TaskRevision(SQLModel, table=True):
     created_us: int = Field(default_factory=now_us)
 
 
-class Participant(SQLModel, table=True):
+class Participant(_Row, table=True):
     __tablename__ = "participants"
 
     participant_id: str = Field(primary_key=True)
@@ -119,7 +124,7 @@ class Participant(SQLModel, table=True):
     """The version of the rules by which their journals were last read."""
 
 
-class Assignment(SQLModel, table=True):
+class Assignment(_Row, table=True):
     __tablename__ = "assignments"
     __table_args__ = (
         Index("one_try_each", "task_id", "participant_id", unique=True),
@@ -149,7 +154,7 @@ class Assignment(SQLModel, table=True):
     """When a kit last held it, or said that it was handed over."""
 
 
-class CollectedKit(SQLModel, table=True):
+class CollectedKit(_Row, table=True):
     """A signed manifest that came back in a results file: what its attempts really saw."""
 
     __tablename__ = "collected_kits"
@@ -160,7 +165,7 @@ class CollectedKit(SQLModel, table=True):
     envelope: bytes
 
 
-class Branch(SQLModel, table=True):
+class Branch(_Row, table=True):
     """The longest known copy of a journal. A journal that forked has several."""
 
     __tablename__ = "branches"
@@ -173,7 +178,7 @@ class Branch(SQLModel, table=True):
     head: bytes
 
 
-class StoredEvent(SQLModel, table=True):
+class StoredEvent(_Row, table=True):
     __tablename__ = "events"
     __table_args__ = ({"sqlite_with_rowid": False},)
 
@@ -194,7 +199,7 @@ class Origin(StrEnum):
     SIMULATED = "simulated"
 
 
-class Attempt(SQLModel, table=True):
+class Attempt(_Row, table=True):
     """Imported, or derived from the events. Whether it counts is never stored."""
 
     __tablename__ = "attempts"
@@ -232,7 +237,7 @@ class Attempt(SQLModel, table=True):
     protocol_version: int | None = None
 
 
-class Verdict(SQLModel, table=True):
+class Verdict(_Row, table=True):
     """Rows are only added, so the table is each verdict's history."""
 
     __tablename__ = "verdicts"
@@ -252,7 +257,7 @@ class Verdict(SQLModel, table=True):
     created_us: int = Field(default_factory=now_us)
 
 
-class Ruling(SQLModel, table=True):
+class Ruling(_Row, table=True):
     """The coordinator's choice among rival attempts at one assignment. The latest stands."""
 
     __tablename__ = "rulings"
@@ -264,7 +269,7 @@ class Ruling(SQLModel, table=True):
     created_us: int = Field(default_factory=now_us)
 
 
-class ClaimRuling(SQLModel, table=True):
+class ClaimRuling(_Row, table=True):
     """By assignment, since an unfinished attempt's id changes. A further claim reopens it."""
 
     __tablename__ = "claim_rulings"
@@ -277,7 +282,7 @@ class ClaimRuling(SQLModel, table=True):
     created_us: int = Field(default_factory=now_us)
 
 
-class ViewingGrant(SQLModel, table=True):
+class ViewingGrant(_Row, table=True):
     __tablename__ = "viewing_grants"
 
     grant_id: int | None = Field(default=None, primary_key=True)
@@ -286,7 +291,7 @@ class ViewingGrant(SQLModel, table=True):
     created_us: int = Field(default_factory=now_us)
 
 
-class Sighting(SQLModel, table=True):
+class Sighting(_Row, table=True):
     """Something in a journal that a coordinator may want to see. Derived, like an attempt."""
 
     __tablename__ = "sightings"
@@ -304,7 +309,7 @@ class Sighting(SQLModel, table=True):
     seconds: float = 0
 
 
-class Review(SQLModel, table=True):
+class Review(_Row, table=True):
     """That the coordinator has looked at a sign or a report."""
 
     __tablename__ = "reviews"
@@ -314,7 +319,7 @@ class Review(SQLModel, table=True):
     note: str = ""
 
 
-class AuditEntry(SQLModel, table=True):
+class AuditEntry(_Row, table=True):
     """It names participants by pseudonym only, and outlives a restore."""
 
     __tablename__ = "audit"
@@ -329,7 +334,7 @@ class AuditEntry(SQLModel, table=True):
     details: dict[str, Any] = Field(default_factory=dict, sa_type=JSON)
 
 
-class Model(SQLModel, table=True):
+class Model(_Row, table=True):
     """One run of a model or an agent over the tasks."""
 
     __tablename__ = "models"
@@ -342,7 +347,7 @@ class Model(SQLModel, table=True):
     """Whether the verdicts that came with its file are set aside."""
 
 
-class ModelAttempt(SQLModel, table=True):
+class ModelAttempt(_Row, table=True):
     __tablename__ = "model_attempts"
 
     attempt_id: str = Field(primary_key=True)
@@ -357,7 +362,7 @@ class ModelAttempt(SQLModel, table=True):
     n_tokens: int | None = None
 
 
-class OfTrail(SQLModel):
+class OfTrail(_Row):
     """Derived from an attempt's events, so that figures and exports need not read them."""
 
     participant_id: str = Field(primary_key=True, foreign_key="participants.participant_id")
@@ -411,7 +416,7 @@ OF_TRAILS: tuple[type[StoredVisit | Query | Effort | Sighting], ...] = (
 )
 
 
-class LinkCheck(SQLModel, table=True):
+class LinkCheck(_Row, table=True):
     """The latest look at an evidence link."""
 
     __tablename__ = "link_checks"

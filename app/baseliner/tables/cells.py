@@ -6,6 +6,7 @@ import re
 import unicodedata
 import warnings
 from collections.abc import Iterable
+from functools import lru_cache
 
 from baseliner.language import tr
 
@@ -17,6 +18,13 @@ _MISSING = {"", "-", "na", "n/a", "nan", "none", "null"}
 _YES = {"1", "true", "t", "yes", "y", "correct", "right", "✓", "✔", "√", "是", "对", "正确"}
 _NO = {"0", "false", "f", "no", "n", "wrong", "incorrect", "✗", "✘", "×", "否", "错", "错误"}
 _EITHER_MARK = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
+_CLOCK = re.compile(r"(\d{1,6}):([0-5]\d):([0-5]\d(?:\.\d+)?)")
+_SECONDS = {
+    point: re.compile(
+        rf"(\d{{1,9}}|[1-9]\d{{0,2}}([{group}]\d{{3}}){{1,2}})([{point}]\d+)?(e[+-]?0?\d)?"
+    )
+    for point, group in ((".", ","), (",", "."))
+}
 # NumPy prints a list with no commas between its items.
 _LIST_ITEM = re.compile(
     r"""("(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'"""
@@ -27,6 +35,8 @@ _LIST_ITEM = re.compile(
 
 def clean_id(text: str, what: str) -> str:
     """12.0, full-width digits and a closing dot are all ways that 12 gets written."""
+    if text.isascii() and text.isalnum() and len(text) <= MAX_ID_LENGTH:
+        return text
     spaced = " ".join(unicodedata.normalize("NFKC", text).split())
     cleaned = re.sub(r"^(\d+)\.0+$", r"\1", spaced).removesuffix(".")
     if not cleaned:
@@ -104,6 +114,7 @@ def _plain(text: str) -> str:
     return unicodedata.normalize("NFKC", text).strip().casefold()
 
 
+@lru_cache(maxsize=64)
 def parse_yes_or_no(text: str, field: str) -> bool | None:
     word = re.sub(r"^([01])[.,]0+$", r"\1", _plain(text))
     if word in _MISSING or word == "undecided":
@@ -125,6 +136,8 @@ def parse_difficulty(text: str) -> int | None:
 
 
 def _digits(text: str) -> str:
+    if not text.strip("0123456789.,"):
+        return text
     ungrouped = re.sub(r"(?<=\d)[ '](?=\d{3})", "", _plain(text))
     return re.sub(r"(?<=\d) *(s|secs?|seconds?|秒)$", "", ungrouped)
 
@@ -133,10 +146,10 @@ def decimal_mark(column: Iterable[str]) -> str | None:
     """The mark that a column's unambiguous numbers agree on, if they do."""
     marks = set()
     for number in map(_digits, column):
-        used = re.findall(r"[.,]", number)
-        if used and ":" not in number and not _EITHER_MARK.fullmatch(number):
-            only_groups = used.count(used[-1]) > 1
-            marks.add({".": ",", ",": "."}[used[-1]] if only_groups else used[-1])
+        last = max(".,", key=number.rfind)
+        if last in number and ":" not in number and not _EITHER_MARK.fullmatch(number):
+            only_groups = number.count(last) > 1
+            marks.add({".": ",", ",": "."}[last] if only_groups else last)
     return marks.pop() if len(marks) == 1 else None
 
 
@@ -144,14 +157,13 @@ def parse_seconds(text: str, mark: str | None) -> float | None:
     number = _digits(text)
     if number in _MISSING:
         return None
-    if clock := re.fullmatch(r"(\d{1,6}):([0-5]\d):([0-5]\d(?:\.\d+)?)", number):
+    if clock := _CLOCK.fullmatch(number):
         return int(clock[1]) * 3600 + int(clock[2]) * 60 + float(clock[3])
     if mark is None and "," in number:
         cause = tr("time_s is {text!r}; the comma could mark decimals or thousands")
         raise ValueError(cause.format(text=text))
     point, group = (",", ".") if mark == "," else (".", ",")
-    whole = rf"\d{{1,9}}|[1-9]\d{{0,2}}([{group}]\d{{3}}){{1,2}}"
-    if not re.fullmatch(rf"({whole})([{point}]\d+)?(e[+-]?0?\d)?", number):
+    if not _SECONDS[point].fullmatch(number):
         cause = tr("time_s is {text!r}; use seconds, or h:mm:ss")
         raise ValueError(cause.format(text=text))
     return float(number.replace(group, "").replace(point, "."))

@@ -8,12 +8,13 @@ from typing import Any, NamedTuple
 
 from sqlmodel import Session, col, select
 
-from baseliner.study.rows import read_all
+from baseliner.study.rows import fields_of, insert_all, read_all, stand_in
 from baseliner.study.schema import Attempt, Task, TaskRevision
 from baseliner.tables import id_key
 
 _SEEN = ("question", "video_sha256")
 _JUDGED_BY = ("reference", "accepted")
+_OF_REVISION = ("task_id", "version", "reference_version", *_SEEN, *_JUDGED_BY)
 
 
 class Change(NamedTuple):
@@ -61,28 +62,30 @@ def apply_changes(
     history: dict[str, list[TaskRevision]] = defaultdict(list)
     for revision in read_all(session, TaskRevision):
         history[revision.task_id].append(revision)
+    new: list[Task] = []
     for task_id, values in wanted.items():
         if task := tasks.get(id_key(task_id)):
             _update(task, values, history[task.task_id], report)
         else:
-            # Left to pydantic, these defaults take most of an import's time.
-            empty: dict[str, Any] = {"accepted": [], "evidence": [], "reviewers": [], "seen_by": []}
-            task = tasks[id_key(task_id)] = Task(
-                **{**empty, "extra": {}, **values},
+            task = stand_in(
+                Task,
+                **values,
                 task_id=task_id,
-                position=len(tasks) + 1,
+                position=len(tasks) + len(new) + 1,
                 version=1,
                 reference_version=int(bool(values.get("reference"))),
             )
-            session.add(task)
+            new.append(task)
             report.added.append(task_id)
         if not task.reference:
             report.without_reference.append(task.task_id)
-    session.flush()
-    for task in tasks.values():
+    insert_all(session, Task, list(map(fields_of, new)))
+    revisions = []
+    for task in (*tasks.values(), *new):
         known = [(each.version, each.reference_version) for each in history[task.task_id]]
         if (task.version, task.reference_version) not in known:
-            session.add(TaskRevision(**vars(task)))
+            revisions.append({name: getattr(task, name) for name in _OF_REVISION})
+    insert_all(session, TaskRevision, revisions)
     attempted = set(session.exec(select(Attempt.task_id).distinct()))
     report.reworded = [task_id for task_id in report.reworded if task_id in attempted]
 
