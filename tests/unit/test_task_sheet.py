@@ -187,6 +187,12 @@ def test_other_layouts_are_not_taken_for_videodr(save, content):
         tasks(save(content))
 
 
+def test_videodrs_fifth_column_is_its_difficulty(save):
+    table = read_task_sheet(save(VIDEODR))
+    assert table.other_headers == ["difficulty"]
+    assert [row.extra for row in table.rows] == [{"difficulty": "Low"}, {"difficulty": "Mid"}]
+
+
 def test_a_short_first_question_is_no_header(save):
     assert list(tasks(save("1,Name the city,Paris\n2,Who built this bridge?,Me\n"))) == ["1", "2"]
 

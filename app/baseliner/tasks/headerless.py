@@ -4,9 +4,10 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
-from baseliner.tables import ReadOptions, glimpse
+from baseliner.tables import ReadOptions, Table, glimpse
 
 _FIELDS = ("task_id", "question", "reference", "category")
+_FIFTH, _DIFFICULTY = "column 5", "difficulty"
 _MAX_HEADER_BYTES = 25
 _ASKS = re.compile("[?？]")
 _FILE = re.compile(r"\w+://\S+|[\w./-]+\.\w{3,4}", re.ASCII)
@@ -23,6 +24,17 @@ def headerless(path: Path, options: ReadOptions) -> ReadOptions | None:
         if name not in options.columns.values()
     }
     return replace(options, columns=free | dict(options.columns), header_row=0)
+
+
+def with_difficulty_named(table: Table) -> Table:
+    """It is no field of a task, so it is kept like any other column."""
+    by_position = {field: f"column {n}" for n, field in enumerate(_FIELDS, start=1)}
+    if table.headers == by_position and table.other_headers == [_FIFTH]:
+        table.other_headers = [_DIFFICULTY]
+        for row in table.rows:
+            if _FIFTH in row.extra:
+                row.extra[_DIFFICULTY] = row.extra.pop(_FIFTH)
+    return table
 
 
 def _fits(rows: list[list[str]]) -> bool:

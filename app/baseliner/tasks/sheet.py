@@ -16,7 +16,7 @@ from baseliner.tables import (
     id_key,
     read_table,
 )
-from baseliner.tasks.headerless import headerless
+from baseliner.tasks.headerless import headerless, with_difficulty_named
 from baseliner.tasks.sheet_values import settle, values_of
 
 __all__ = [
@@ -80,7 +80,8 @@ COLUMNS = (
 
 
 def read_task_sheet(path: Path, options: ReadOptions | None = None) -> Table:
-    return _checked(_read(path, options or ReadOptions()), needs_questions=True)
+    table = with_difficulty_named(_read(path, options or ReadOptions()))
+    return _checked(table, needs_questions=True)
 
 
 def glimpse_task_sheet(path: Path, options: ReadOptions | None = None) -> Glimpse:
