@@ -1,6 +1,7 @@
 import shutil
 from io import BytesIO
 from itertools import permutations
+from pathlib import Path
 
 import polars as pl
 import pytest
@@ -107,6 +108,22 @@ def test_the_archive_restores_a_study(study, tmp_path):
     collect(study, [play(kit, tmp_path / "a", [True, "other"])])
     collect(backup, [study.archive(simulated=False)])
     assert exported(backup).files == exported(study).files
+
+
+def test_an_unreadable_file_in_a_folder_stops_no_other(study, tmp_path, monkeypatch):
+    (inbox := tmp_path / "inbox").mkdir()
+    good = Path(shutil.copy(play(kit_for(study), tmp_path / "a", [True]), inbox))
+    (locked := inbox / "locked").touch()
+    real = Path.open
+
+    def refusing(path, *arguments, **options):
+        if path == locked:
+            raise PermissionError(13, "Permission denied")
+        return real(path, *arguments, **options)
+
+    monkeypatch.setattr(Path, "open", refusing)
+    outcomes = collect(study, [inbox])
+    assert (outcomes[good].n_finished, str(outcomes[locked])) == (1, "Permission denied.")
 
 
 def test_bad_files_are_named_and_the_others_taken(study, tmp_path):

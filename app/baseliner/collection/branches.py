@@ -4,11 +4,14 @@ The set of longest copies is the same whatever the order in which files arrive.
 """
 
 from enum import StrEnum
-from itertools import chain
+from functools import reduce
+from operator import iadd
+from typing import Any
 
 from sqlmodel import Session, select
 
 from baseliner.journal import Event, Snapshot
+from baseliner.journal.events import events_from
 from baseliner.language import translatable
 from baseliner.study.schema import Branch, StoredEvent
 
@@ -54,9 +57,14 @@ def merge_snapshot(session: Session, snapshot: Snapshot) -> tuple[Arrival, Branc
 def _insert(session: Session, branch: Branch, events: list[Event]) -> None:
     """Many rows to a statement, which takes a third less time than one."""
     start = f"INSERT INTO events (branch_id, {', '.join(Event._fields)}) VALUES "
-    row, cut = f"({branch.branch_id}, ?, ?, ?, ?, ?, ?, ?, ?)", len(events) // _AT_ONCE * _AT_ONCE
-    for rows, size in ((events[:cut], _AT_ONCE), (events[cut:], 1)):
-        if groups := [tuple(chain(*rows[at : at + size])) for at in range(0, len(rows), size)]:
+    row, width = f"({branch.branch_id}, ?, ?, ?, ?, ?, ?, ?, ?)", len(Event._fields)
+    flat: list[Any] = reduce(iadd, events, [])
+    # sqlite3 searches for an adapter for each bytes object, but takes a bytearray as it is.
+    flat[width - 1 :: width] = map(bytearray, flat[width - 1 :: width])
+    cut = len(flat) - len(flat) % (_AT_ONCE * width)
+    for values, size in ((flat[:cut], _AT_ONCE), (flat[cut:], 1)):
+        step = size * width
+        if groups := [tuple(values[at : at + step]) for at in range(0, len(values), step)]:
             session.connection().exec_driver_sql(start + ", ".join([row] * size), groups)
 
 
@@ -73,4 +81,4 @@ def events_of(session: Session, branch: Branch, assignment_id: str | None = None
         "WHERE branch_id = ?1 AND (?2 IS NULL OR assignment_id = ?2) ORDER BY seq",
         (branch.branch_id, assignment_id),
     )
-    return list(map(Event._make, rows))
+    return events_from(rows.all())

@@ -22,6 +22,7 @@ from baseliner.journal import (
 )
 from baseliner.kit import KitTask, Manifest
 from baseliner.language import tr
+from baseliner.study.rows import stand_in
 from baseliner.study.schema import Attempt, Branch, Origin
 
 Branches = Sequence[tuple[Branch, list[Event]]]
@@ -105,7 +106,8 @@ def _add_attempt(
         return
     timed = list(on_the_clock(events))
     derived.trails[attempt_id] = trail_rows(timed)
-    attempt = derived.attempts[attempt_id] = Attempt(
+    attempt = derived.attempts[attempt_id] = stand_in(
+        Attempt,
         attempt_id=attempt_id,
         participant_id=branch.participant_id,
         task_id=task.task_id,

@@ -3,6 +3,7 @@
 import hashlib
 from collections import Counter
 from collections.abc import Iterable
+from operator import attrgetter
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
@@ -54,7 +55,7 @@ def collect(study: Study, paths: Iterable[Path], progress: Progress = unreported
     files = [
         file
         for path in paths
-        for file in (filter(is_collectable, visible_files(path)) if path.is_dir() else [path])
+        for file in (filter(_is_worth_trying, visible_files(path)) if path.is_dir() else [path])
     ]
     if not files:
         raise BaselinerError(tr("No results file was found there."))
@@ -86,11 +87,18 @@ def is_collectable(path: Path) -> bool:
     return is_results_file(path) or is_bundle(path)
 
 
+def _is_worth_trying(path: Path) -> bool:
+    try:
+        return is_collectable(path)
+    except OSError:  # As when another program holds it. It may be results, so it gets reported.
+        return True
+
+
 def collect_one(study: Study, file: BinaryIO, *, is_replay: bool = False) -> Collected:
     """A replay takes a file from the archive again, which is no news for the audit log."""
     snapshot = unseal_results(file, study.key)
     participant_id, simulated = snapshot.identity.participant_id, snapshot.identity.simulated
-    kinds = Counter(event.kind for event in snapshot.events)
+    kinds = Counter(map(attrgetter("kind"), snapshot.events))
     with study.reading() as session:
         envelopes = _checked_kits(study, session, snapshot)
         withdrew = session.get_one(Participant, participant_id).withdrew

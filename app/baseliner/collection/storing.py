@@ -12,7 +12,7 @@ from baseliner.journal import Event, Outcome
 from baseliner.kit import Envelope
 from baseliner.progress import Progress, reporting, unreported
 from baseliner.study import Study
-from baseliner.study.rows import insert_all, insert_tuples, read_all
+from baseliner.study.rows import fields_of, insert_all, insert_tuples, read_all, stand_in
 from baseliner.study.schema import (
     OF_TRAILS,
     Attempt,
@@ -65,9 +65,11 @@ def store_derived(
             (participant_id, key, *row) for key, own in derived.trails.items() for row in own[at]
         ]
         insert_tuples(session, table, rows)
-    session.add_all(
-        Sighting(**each, participant_id=participant_id) for each in derived.sightings.values()
+    sightings = (
+        stand_in(Sighting, **each, participant_id=participant_id)
+        for each in derived.sightings.values()
     )
+    insert_all(session, Sighting, list(map(fields_of, sightings)))
     person = session.get_one(Participant, participant_id)
     person.background, person.practice_s = derived.background, derived.practice_s
     latest = [events[-1].wall_us for branch, events in branches if not branch.simulated]
@@ -81,10 +83,10 @@ def _store_attempts(session: Session, participant_id: str, derived: Derived) -> 
     )
     stored = {attempt.attempt_id: attempt for attempt in session.exec(from_events)}
     new = [attempt for key, attempt in derived.attempts.items() if key not in stored]
-    session.add_all(new)
+    insert_all(session, Attempt, list(map(fields_of, new)))
     for key, known in stored.items():
         if key in derived.attempts:
-            known.sqlmodel_update(derived.attempts[key])
+            known.sqlmodel_update(fields_of(derived.attempts[key]))
         elif known.outcome == Outcome.UNFINISHED:  # It has since gone further.
             session.delete(known)
     session.flush()

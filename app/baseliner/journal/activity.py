@@ -58,7 +58,7 @@ def away_spells(events: Sequence[Event]) -> list[tuple[Event, float]]:
 
 def _tally_of(events: Sequence[Event], timed: Iterable[tuple[Event, int]]) -> "_Tally":
     tally, run_id, before_us, is_playing = _Tally(), events[0].run_id, 0, False
-    heartbeat = Kind.HEARTBEAT
+    heartbeat = Kind.HEARTBEAT.value
     for event, now_us in timed:
         if is_playing:
             tally.video += now_us - before_us

@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Iterable
 from enum import StrEnum
+from itertools import repeat
 from typing import NamedTuple
 
 from baseliner.errors import BaselinerError
@@ -10,6 +11,7 @@ from baseliner.language import tr
 
 PRACTICE = "practice"
 """In place of an assignment's id, for the task that does not count."""
+_new_digest = hashlib.blake2b(digest_size=16).copy  # Quicker than setting one up for each event.
 
 
 class Kind(StrEnum):
@@ -102,7 +104,9 @@ class Identity(NamedTuple):
 
     @property
     def genesis(self) -> bytes:
-        return _digest("\x1f".join([*self[:3], "1" if self.simulated else "0"]).encode())
+        digest = _new_digest()
+        digest.update("\x1f".join([*self[:3], "1" if self.simulated else "0"]).encode())
+        return digest.digest()
 
 
 class Snapshot(NamedTuple):
@@ -114,11 +118,14 @@ class Snapshot(NamedTuple):
 def link(previous: bytes, fields: tuple[int, str, int, int, str, str | None, str]) -> bytes:
     seq, run_id, wall, mono, kind, assignment, data = fields
     text = f"{seq}\x1f{run_id}\x1f{wall}\x1f{mono}\x1f{kind}\x1f{assignment or ''}\x1f{data}"
-    return _digest(previous + text.encode())
+    digest = _new_digest()
+    digest.update(previous + text.encode())
+    return digest.digest()
 
 
-def _digest(content: bytes) -> bytes:
-    return hashlib.blake2b(content, digest_size=16).digest()
+def events_from(rows: Iterable[Iterable[object]]) -> list[Event]:
+    """Of rows that are known to have an event's fields."""
+    return list(map(tuple.__new__, repeat(Event), rows))
 
 
 def verify_chain(identity: Identity, events: Iterable[Event]) -> None:

@@ -11,7 +11,7 @@ from pydantic import Field, ValidationError
 
 from baseliner.errors import BaselinerError
 from baseliner.framing import Frame, inflate
-from baseliner.journal.events import Event, Identity, Snapshot, verify_chain
+from baseliner.journal.events import Identity, Snapshot, events_from, verify_chain
 from baseliner.language import tr, translatable
 from baseliner.strict import Strict
 
@@ -55,7 +55,7 @@ def unseal_results(file: BinaryIO, key: SigningKey) -> Snapshot:
     identity = Identity(
         content.study_id, content.participant_id, content.journal_id, content.simulated
     )
-    events = list(map(Event._make, content.events))
+    events = events_from(content.events)
     verify_chain(identity, events)
     return Snapshot(identity, content.kits, events)
 

@@ -10,7 +10,7 @@ from typing import TypeAlias
 
 from baseliner.errors import BaselinerError, refuse_newer
 from baseliner.ids import new_id
-from baseliner.journal.events import Event, Identity, Kind, Snapshot, link
+from baseliner.journal.events import Event, Identity, Kind, Snapshot, events_from, link
 from baseliner.language import tr
 
 Clock: TypeAlias = Callable[[], tuple[int, int]]
@@ -137,7 +137,7 @@ class Journal:
 
     def _read(self, db: sqlite3.Connection) -> Snapshot:
         envelopes = [raw for (raw,) in db.execute("SELECT envelope FROM kits ORDER BY rowid")]
-        events = list(map(Event._make, db.execute("SELECT * FROM events ORDER BY seq")))
+        events = events_from(db.execute("SELECT * FROM events ORDER BY seq"))
         return Snapshot(self.identity, envelopes, events)
 
     @contextmanager

@@ -33,13 +33,20 @@ def on_the_clock(events: Sequence[Event]) -> Iterator[tuple[Event, int]]:
 
     Every event counts as a heartbeat.
     """
-    worked_us, stopped, locked = 0, False, Kind.ANSWER_LOCKED
+    worked_us, stopped, locked = 0, False, Kind.ANSWER_LOCKED.value
     unanswered = _unanswered_questions(events)
     yield events[0], 0
     for before, event in pairwise(events):
         stopped = _STOPS.get(before.kind, stopped) or before.seq in unanswered
-        if not stopped and not _is_gap(before, event):
-            worked_us += event.mono_us - before.mono_us
+        step_us = event.mono_us - before.mono_us
+        # A gap by either clock: in sleep the monotonic one stops on Linux and macOS, not Windows.
+        if (
+            not stopped
+            and before.run_id == event.run_id
+            and 0 <= step_us <= GAP_US
+            and event.wall_us - before.wall_us <= GAP_US
+        ):
+            worked_us += step_us
         yield event, worked_us
         if event.kind == locked:
             return
@@ -55,12 +62,3 @@ def _unanswered_questions(events: Sequence[Event]) -> set[int]:
         and event.kind == Kind.PRESENCE_ASKED
         and not (following and following.kind == Kind.PRESENCE_CONFIRMED)
     }
-
-
-def _is_gap(before: Event, after: Event) -> bool:
-    # Both clocks are needed: in sleep the monotonic one stops on Linux and macOS, not on Windows.
-    return (
-        before.run_id != after.run_id
-        or not 0 <= after.mono_us - before.mono_us <= GAP_US
-        or after.wall_us - before.wall_us > GAP_US
-    )
