@@ -114,12 +114,12 @@ def test_a_cancelled_import_changes_no_task_and_keeps_finished_work(study, tmp_p
     make_clip(tmp_path / "videos" / "2.mp4", seconds=2)
     real, started = library.prepare, []
 
-    def endless_for_2(source, target):
+    def endless_for_2(source, target, *more):
         started.append(source.name)
         while source.name == "2.mp4" and is_endless:
             with (tmp_path / "again.mp4").open("wb") as again:
-                real(source, again)
-        return real(source, target)
+                real(source, again, *more)
+        return real(source, target, *more)
 
     def cancel_once_one_is_stored(done, total):
         if any(study.folder.glob("videos/[!.]*.mp4")):
@@ -127,7 +127,7 @@ def test_a_cancelled_import_changes_no_task_and_keeps_finished_work(study, tmp_p
 
     is_endless = True
     monkeypatch.setattr(library, "prepare", endless_for_2)
-    monkeypatch.setattr("os.cpu_count", lambda: 2)
+    monkeypatch.setattr("baseliner.study.threads.N_WORKERS", 2)
     with pytest.raises(KeyboardInterrupt):
         imported(study, 2, progress=cancel_once_one_is_stored)
     with study.reading() as session:

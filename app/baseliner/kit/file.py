@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 import nacl.exceptions
+from nacl.bindings import crypto_secretbox_easy
 from nacl.secret import SecretBox
 
 from baseliner.errors import BaselinerError
@@ -51,7 +52,6 @@ def write_kit(
 
 
 def _blocks(envelope: Envelope, find_video: Callable[[str], Path]) -> Iterator[bytes]:
-    box = SecretBox(envelope.content_key)
     yield KIT.wrap(envelope.raw)
     for number, video in enumerate(envelope.manifest.videos):
         source, digest, chunks = find_video(video.sha256), hashlib.sha256(), _chunks(video)
@@ -65,7 +65,10 @@ def _blocks(envelope: Envelope, find_video: Callable[[str], Path]) -> Iterator[b
                         f"{source} has changed since it was imported. "
                         "Delete it and import the tasks' videos again."
                     )
-                yield box.encrypt(chunk, _nonce(number, chunk_number)).ciphertext
+                # SecretBox.encrypt gives the same bytes, but copies them twice more.
+                yield crypto_secretbox_easy(
+                    chunk, _nonce(number, chunk_number), envelope.content_key
+                )
 
 
 @dataclass(frozen=True)

@@ -150,7 +150,7 @@ class Envelope:
     @classmethod
     def sign(cls, manifest: Manifest, key: SigningKey) -> "Envelope":
         study_key, content_key = bytes(key.verify_key), nacl.utils.random(SecretBox.KEY_SIZE)
-        signed = key.sign(zlib.compress(manifest.model_dump_json().encode()))
+        signed = key.sign(zlib.compress(manifest.model_dump_json().encode(), 3))
         prefix = _PREFIX.pack(KIT.version, study_key, content_key)
         return cls(
             manifest, study_key, content_key, prefix + SecretBox(content_key).encrypt(signed)

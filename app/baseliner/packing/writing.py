@@ -4,14 +4,14 @@ import re
 from collections.abc import Collection
 from pathlib import Path
 
-from sqlmodel import Session, select
+from sqlmodel import Session
 
 from baseliner.conditions import Condition
 from baseliner.counting.standing import finished_assignments
 from baseliner.errors import BaselinerError
 from baseliner.files import staged_folder
 from baseliner.ids import file_name_part
-from baseliner.kit import SUFFIX, Envelope, write_kit
+from baseliner.kit import SUFFIX, Envelope, Manifest, write_kit
 from baseliner.language import tr
 from baseliner.packing.due import review_key
 from baseliner.packing.kits import handed_over, held_assignments, pack
@@ -21,6 +21,7 @@ from baseliner.study import Study
 from baseliner.study.audit import Action, note
 from baseliner.study.backups import Occasion
 from baseliner.study.schema import Assignment
+from baseliner.study.threads import thread_pool
 from baseliner.validation.decisions import refuse_if_undecided
 
 
@@ -73,18 +74,23 @@ def write_batches(
         )
         refuse_if_undecided(session, study.settings, {each.task_id for each in baseline})
         envelopes, find_video = pack(study, session, assignments)
-    paths, max_bytes = [], study.settings.kits.max_megabytes * 10**6
-    with staged_folder(folder) as staging:
-        for envelope in reporting(envelopes, progress):
-            manifest = envelope.manifest
-            mark = "-REVIEW-holds-answers" * manifest.holds_references
-            name = f"{file_name_part(manifest.participant_id)}-batch{manifest.batch}{mark}{SUFFIX}"
-            written = write_kit(staging / name, envelope, find_video, max_bytes)
-            paths += [folder / each.name for each in written]
+    max_bytes = study.settings.kits.max_megabytes * 10**6
+    # Hashing, encrypting and writing all let go of the GIL.
+    with staged_folder(folder) as staging, thread_pool() as pool:
+        jobs = [
+            pool.submit(write_kit, staging / _name_of(each.manifest), each, find_video, max_bytes)
+            for each in envelopes
+        ]
+        paths = [folder / each.name for job in reporting(jobs, progress) for each in job.result()]
     _remove_earlier_parts(folder, paths)
     _note_as_issued(study, envelopes)
     study.back_up(Occasion.KITS)
     return paths
+
+
+def _name_of(manifest: Manifest) -> str:
+    mark = "-REVIEW-holds-answers" * manifest.holds_references
+    return f"{file_name_part(manifest.participant_id)}-batch{manifest.batch}{mark}{SUFFIX}"
 
 
 def _unfinished(study: Study, session: Session) -> list[Assignment]:
@@ -105,17 +111,20 @@ def _remove_earlier_parts(folder: Path, written: list[Path]) -> None:
 def _note_as_issued(study: Study, envelopes: list[Envelope]) -> None:
     manifests = [envelope.manifest for envelope in envelopes]
     with study.writing() as session:
-        by_id = {each.assignment_id: each for each in session.exec(select(Assignment))}
+        held = [
+            {
+                "assignment_id": task.assignment_id,
+                "task_version": task.task_version,
+                "issued_us": manifest.issued_us,
+                "protocol_version": manifest.protocol_version,
+                "review_key": review_key(task.review) if task.review else None,
+            }
+            for manifest in manifests
+            for task in manifest.tasks
+        ]
+        session.bulk_update_mappings(Assignment, held)
         for manifest in manifests:
-            for task in manifest.tasks:
-                assignment = by_id[task.assignment_id]
-                assignment.task_version, assignment.issued_us = (
-                    task.task_version,
-                    manifest.issued_us,
-                )
-                assignment.protocol_version = manifest.protocol_version
-                assignment.review_key = review_key(task.review) if task.review else None
-            for told in (by_id[each] for each in manifest.withdrawn):
+            for told in (session.get_one(Assignment, each) for each in manifest.withdrawn):
                 told.issued_us = told.issued_us and manifest.issued_us
         kits = [f"{each.participant_id}/{each.batch}" for each in manifests]
         note(session, Action.WROTE_KITS, kits=kits, protocol_version=manifests[0].protocol_version)

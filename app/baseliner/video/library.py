@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping
 from functools import partial
+from math import ceil
 from pathlib import Path
 
 import av
@@ -11,12 +12,15 @@ from baseliner.ids import file_name_part, new_id
 from baseliner.progress import Progress, unreported
 from baseliner.study import Study
 from baseliner.study.schema import Video
+from baseliner.study.threads import N_CORES, N_WORKERS
 from baseliner.video.contact_sheet import ContactSheet
 from baseliner.video.decoding import Decoder
 from baseliner.video.parallel import Advance, run_all
-from baseliner.video.prepare import prepare, reading, watching
+from baseliner.video.prepare import prepare, reading
 from baseliner.video.survey import open_video, picture_of, survey
 from baseliner.video.unusable import UnusableVideoError, pictureless, unreadable
+
+_MAX_THREADS = 16  # FFmpeg advises no more.
 
 
 def add_video(study: Study, source: Path, by_source: dict[str, Video]) -> Video:
@@ -39,11 +43,15 @@ def add_videos(
         for source, digest in digests.items()
         if isinstance(digest, str) and not _known(study, digest, by_source)
     }
-    made = run_all(
-        lambda digest, advance: _store(study, new[digest], digest, by_source, advance),
-        {digest: source.stat().st_size for digest, source in new.items()},
-        progress,
-    )
+    sizes = {digest: source.stat().st_size for digest, source in new.items()}
+    total = sum(sizes.values()) or 1
+
+    def store(digest: str, advance: Advance) -> Video:
+        # Threads within one file cost more than they give once every core has a file.
+        n_threads = ceil(N_CORES * max(sizes[digest] / total, 1 / N_WORKERS))
+        return _store(study, new[digest], digest, by_source, advance, min(n_threads, _MAX_THREADS))
+
+    made = run_all(store, sizes, progress)
     return {
         source: made.get(digest) or by_source[digest] if isinstance(digest, str) else digest
         for source, digest in digests.items()
@@ -81,11 +89,12 @@ def _store(
     digest: str,
     by_source: dict[str, Video],
     advance: Advance = lambda _: None,
+    n_threads: int = 0,
 ) -> Video:
     scratch, sheet = study.video_path(f".{new_id()}"), ContactSheet()
     try:
-        with atomic_file(scratch) as file, watching(partial(_see, sheet, advance)):
-            duration_ms = prepare(source, file)
+        with atomic_file(scratch) as file:
+            duration_ms = prepare(source, file, partial(_see, sheet, advance), n_threads)
         video = Video(
             sha256=sha256_of(scratch),
             size=scratch.stat().st_size,

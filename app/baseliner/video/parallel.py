@@ -1,21 +1,19 @@
 """Working on several videos at once. FFmpeg lets go of the GIL, so threads are enough."""
 
-import os
 from collections.abc import Callable, Mapping
-from concurrent.futures import CancelledError, ThreadPoolExecutor, wait
+from concurrent.futures import CancelledError, wait
 from functools import partial
 from threading import Event
 from typing import TypeAlias, TypeVar
 
 from baseliner.progress import Progress
+from baseliner.study.threads import thread_pool
 from baseliner.video.unusable import UnusableVideoError
 
 Key = TypeVar("Key")
 Result = TypeVar("Result")
 Advance: TypeAlias = Callable[[float], None]
 """Called with the share of one job that is done. It raises once the work is cancelled."""
-
-_MAX_WORKERS = 4  # Each decoder has threads and frames of its own.
 
 
 def run_all(
@@ -37,17 +35,16 @@ def run_all(
         finally:
             shares[key] = 1
 
-    pool = ThreadPoolExecutor(min(os.cpu_count() or 1, _MAX_WORKERS))
-    try:
-        largest_first = sorted(sizes, key=lambda key: -sizes[key])
-        futures = {key: pool.submit(attempt, key) for key in largest_first}
-        pending = set(futures.values())
-        while pending:
-            finished, pending = wait(pending, timeout=0.1)
-            for future in finished:
-                future.result()  # A full disk stops them all.
-            progress(round(sum(shares[key] * sizes[key] for key in sizes)), sum(sizes.values()))
-        return {key: future.result() for key, future in futures.items()}
-    finally:
-        cancelled.set()
-        pool.shutdown(cancel_futures=True)
+    with thread_pool() as pool:
+        try:
+            largest_first = sorted(sizes, key=lambda key: -sizes[key])
+            futures = {key: pool.submit(attempt, key) for key in largest_first}
+            pending = set(futures.values())
+            while pending:
+                finished, pending = wait(pending, timeout=0.1)
+                for future in finished:
+                    future.result()  # A full disk stops them all.
+                progress(round(sum(shares[key] * sizes[key] for key in sizes)), sum(sizes.values()))
+            return {key: future.result() for key, future in futures.items()}
+        finally:
+            cancelled.set()

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from contextvars import ContextVar
 from fractions import Fraction
 from pathlib import Path
 from typing import BinaryIO, Protocol
@@ -22,19 +21,6 @@ class Watcher(Protocol):
         """Sees each frame, with times in seconds and a pixel's shape. It cancels by raising."""
 
 
-_watcher: ContextVar[Watcher | None] = ContextVar("watcher", default=None)
-
-
-@contextmanager
-def watching(watcher: Watcher) -> Iterator[None]:
-    """Share the frames that `prepare` decodes on this thread."""
-    token = _watcher.set(watcher)
-    try:
-        yield
-    finally:
-        _watcher.reset(token)
-
-
 @contextmanager
 def reading(source: Path) -> Iterator[None]:
     try:
@@ -43,12 +29,18 @@ def reading(source: Path) -> Iterator[None]:
         raise unreadable(source.name, error.strerror) from error
 
 
-def prepare(source: Path, target: BinaryIO) -> int:
-    """Decode everything, copy safe streams and convert the others. Returns the duration in ms."""
+def prepare(
+    source: Path, target: BinaryIO, watcher: Watcher | None = None, n_threads: int = 0
+) -> int:
+    """Decode everything, copy safe streams and convert the others. Returns the duration in ms.
+
+    With no `n_threads`, FFmpeg decodes on every core.
+    """
     with reading(source):
         found = survey(source)
         with open_video(source) as reader, av.open(target, "w", format="mp4") as writer:
-            return round(_rewrite(source, found, reader, writer) * 1000)
+            picture_of(reader, source.name).thread_count = n_threads
+            return round(_rewrite(source, found, reader, writer, watcher) * 1000)
 
 
 def _first_frame(source: Path, start: Fraction) -> av.VideoFrame:
@@ -63,7 +55,11 @@ def _first_frame(source: Path, start: Fraction) -> av.VideoFrame:
 
 
 def _rewrite(
-    source: Path, found: Survey, reader: InputContainer, writer: OutputContainer
+    source: Path,
+    found: Survey,
+    reader: InputContainer,
+    writer: OutputContainer,
+    watcher: Watcher | None,
 ) -> Fraction:
     picture, sound = picture_of(reader, source.name), sound_of(reader, source.name)
     tracks: dict[int, Track] = {
@@ -77,7 +73,7 @@ def _rewrite(
         tracks[sound.index] = ConvertedSound(sound, writer)
     streams = [each for each in (picture, sound) if each]
     decoders = {each.index: Decoder(each, source.name, found.start) for each in streams}
-    blankness, lasting, watcher = Blankness(), _LastingPicture(writer), _watcher.get()
+    blankness, lasting = Blankness(), _LastingPicture(writer)
     duration, aspect = float(found.duration), float(picture.sample_aspect_ratio or 1)
 
     for packet in reader.demux(streams):
