@@ -1,16 +1,9 @@
-"""The study's browser beside a bare QWebEngineView, with 20,000 rules and the whole trail.
-
-Usage, from tests/: python -m benchmarks.browser [decisions] [load] [stalls] [memory]
-"""
+"""The study's browser beside a bare QWebEngineView, with 20,000 rules and the whole trail."""
 
 import itertools
-import multiprocessing
 import random
-import sys
 import time
-from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
-from pathlib import Path
 from urllib.parse import urlsplit
 
 from PySide6.QtCore import Qt, QTimer, QUrl
@@ -23,12 +16,15 @@ from baseliner.sitting import Workplace
 from baseliner.ui.application import start_application
 from baseliner.ui.browser.flags import add_flags
 from baseliner.ui.participant import ParticipantWindow
-from benchmarks.stage import report, rest, stage, until
+from benchmarks.apart import apart
+from benchmarks.screen import megabytes, report, rest, screen_and_web, until
+from benchmarks.table import heading, ratio, row
 from support.studies import admit
 from support.web import BROWSER_SETTINGS
 
 N_RULES = 20_000
-READ_AT = (200, 600, 1000)
+N_LOADS = 41
+READ_AT = {"small": 100, "large": 1000}
 SERIAL = itertools.count()
 
 
@@ -67,11 +63,11 @@ def decisions(rules):
     def new_hosts(count):
         return [f"cdn.{word(chance)}.org" for _ in range(count)]
 
-    def micros(decide, urls):
+    def seconds(decide, urls):
         start = time.perf_counter()
         for url in urls:
             decide(url)
-        return (time.perf_counter() - start) / len(urls) * 1e6
+        return (time.perf_counter() - start) / len(urls)
 
     busy = ["www.google.com", "www.youtube.com", "www.bing.com", "github.com", "api.bilibili.com"]
     for name, urls in (
@@ -80,9 +76,9 @@ def decisions(rules):
         ("on a host's first sight", addresses(new_hosts(50_000))),
     ):
         sources = source_hashes("https://youtu.be/aB3_xaB3_xa", "salt")
-        ours = min(micros(Policy(rules, sources, "salt").decide, urls) for _ in range(5))
-        bare = min(micros(lambda url: urlsplit(url).hostname in hosts, urls) for _ in range(5))
-        print(f"| A decision, {name} | {ours / bare:.2f} ({ours:.1f} µs) |", flush=True)
+        ours = min(seconds(Policy(rules, sources, "salt").decide, urls) for _ in range(5))
+        bare = min(seconds(lambda url: urlsplit(url).hostname in hosts, urls) for _ in range(5))
+        row(f"A decision, {name}", ratio(ours, bare))
 
 
 @contextmanager
@@ -131,7 +127,7 @@ def load(root, kit):
             "A page with 300 resources",
             lambda: timed(tab.page, tab.load),
             lambda: timed(view.page(), lambda url: view.load(QUrl(url))),
-            101,
+            N_LOADS,
         )
 
 
@@ -142,7 +138,7 @@ def longest_stall(action, then_ms=600):
     action()
     rest(then_ms)
     timer.stop()
-    return max(after - before for before, after in itertools.pairwise(ticks)) * 1000
+    return max(after - before for before, after in itertools.pairwise(ticks))
 
 
 def stalls(root, kit):
@@ -181,67 +177,59 @@ def stalls(root, kit):
             longest_stall(bare_tab, 2500),
         )
         for name, ours in worst.items():
-            print(f"| Longest stall: {name} | {ours / bare:.2f} ({ours:.0f} ms) |", flush=True)
+            row(f"Longest stall: {name}", ratio(ours, bare))
 
 
-def megabytes(pid="self"):
-    """Proportional set size, with the engine's processes. Linux only."""
-    rollup = Path(f"/proc/{pid}/smaps_rollup").read_text()
-    own = int(rollup.split("Pss:")[1].split()[0]) / 1024 if "Pss:" in rollup else 0
-    lists = Path(f"/proc/{pid}/task").glob("*/children")
-    return own + sum(megabytes(child) for each in lists for child in each.read_text().split())
-
-
-def memory_along(page, go):
+def memory_along(page, go, stops):
     readings = []
-    for number in range(1, 1001):
+    for number in range(1, max(stops) + 1):
         visit(page, go, "light")
         rest(20)
-        if number in READ_AT:
-            readings.append(megabytes())
+        if number in stops:
+            at_once = megabytes()
             rest(40_000)  # The engine frees the pages that it has left once it is idle.
-            readings.append(megabytes())
+            readings.append((at_once, megabytes()))
     return readings
 
 
-def our_memory(root, kit):
+def our_memory(root, kit, stops):
     start_application()
     with our_window(root, kit) as window:
         tab = start_task(window).tab
-        return memory_along(tab.page, tab.load)
+        return memory_along(tab.page, tab.load, stops)
 
 
-def bare_memory(root, kit):
+def bare_memory(root, kit, stops):
     start_application()
     view = bare_view(root)
-    return memory_along(view.page(), lambda url: view.load(QUrl(url)))
+    return memory_along(view.page(), lambda url: view.load(QUrl(url)), stops)
 
 
-def apart(job, *arguments):
-    """In a process of its own, which shares no interpreter with the server."""
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-        return pool.submit(job, *arguments).result()
+@contextmanager
+def served():
+    """Windows run apart from it, so that they share no interpreter with the server."""
+    with screen_and_web() as (root, web):
+        text = "<p>An owl sat on the lighthouse at Gull Point, and then another.</p>" * 200
+        images = (f'<img src="http://cdn{n % 6}.test/{n}.svg">' for n in range(300))
+        web.pages["http://page.test/heavy"] = "".join(images) + text
+        web.pages["http://page.test/light"] = (
+            f"<title>Owls</title><input placeholder='Search'>{text}"
+        )
+        yield root, *large_study(root)
 
 
-def main(root, web, wanted):
-    kit, rules = large_study(root)
-    text = "<p>An owl sat on the lighthouse at Gull Point, and then another.</p>" * 200
-    images = (f'<img src="http://cdn{n % 6}.test/{n}.svg">' for n in range(300))
-    web.pages["http://page.test/heavy"] = "".join(images) + text
-    web.pages["http://page.test/light"] = f"<title>Owls</title><input placeholder='Search'>{text}"
-    print("| | Ratio |\n|---|---|")
-    if "decisions" in wanted:
+def speed(_sizes):
+    with served() as (root, kit, rules):
+        heading("Browsing", "", "Time")
         decisions(rules)
-    for job in (load, stalls):
-        if job.__name__ in wanted:
-            apart(job, root, kit)
-    if "memory" in wanted:
-        moments = itertools.product(READ_AT, ("at once", "after a rest"))
-        readings = apart(our_memory, root, kit), apart(bare_memory, root, kit)
-        for (number, when), ours, bare in zip(moments, *readings, strict=True):
-            print(f"| Memory, {number:,} navigations, {when} | {ours / bare:.2f} ({ours:.0f} MB) |")
+        for job in ("load", "stalls"):
+            apart("browser", job, root, kit)
 
 
-if __name__ == "__main__":
-    with stage() as (folder, server):
-        main(folder, server, sys.argv[1:] or ["decisions", "load", "stalls", "memory"])
+def memory(sizes):
+    stops = [READ_AT[size] for size in sizes]
+    with served() as (root, kit, _):
+        sides = [apart("browser", job, root, kit, stops) for job in ("our_memory", "bare_memory")]
+    heading("The browser's memory", "Navigations", "At once", "After a rest")
+    for number, ours, bare in zip(stops, *sides, strict=True):
+        row(f"{number:,}", *(ratio(*pair, "MB") for pair in zip(ours, bare, strict=True)))

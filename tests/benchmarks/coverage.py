@@ -1,9 +1,5 @@
-"""How often the 95% intervals hold the truth, and how well the planner and tier chances predict.
+"""How often the 95% intervals hold the truth, and how well the planner and tier chances predict."""
 
-Usage, from tests/: python -m benchmarks.coverage [STUDIES]
-"""
-
-import sys
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
@@ -15,6 +11,7 @@ import numpy as np
 
 from baseliner import stats
 from baseliner.stats.student import critical_t
+from benchmarks.table import header, row
 
 PER_TASK = 5
 TASK_SD, WEAK, STRONG = 1.6, 0.3, 1.0
@@ -181,41 +178,31 @@ def same_tier(ease, n_tasks, n_studies):
         first, again = random.binomial(PER_TASK, EASE[ease](random, n_tasks), (2, n_tasks))
         chances = np.array(stats.solver_chances(first.tolist(), PER_TASK))
         stated = (chances * (TIERS[:, None] == TIERS)).sum(axis=1)
-        for row, values in enumerate([None, stated[first], TIERS[first] == TIERS[again]]):
-            sums[row] += np.bincount(first, values, PER_TASK + 1)
+        for at, values in enumerate([None, stated[first], TIERS[first] == TIERS[again]]):
+            sums[at] += np.bincount(first, values, PER_TASK + 1)
     return sums[0] / sums[0].sum(), *(sums[1:] / np.maximum(sums[0], 1))
 
 
-def print_row(*cells):
-    print("|", " | ".join(map(str, cells)), "|", flush=True)
-
-
-def print_header(*cells):
-    print()
-    print_row(*cells)
-    print("|" + "---|" * len(cells))
-
-
-def main(n_studies):
+def main(_sizes=(), n_studies=1000):
     people = {"weak": WEAK, "strong": STRONG}
     cases = list(product(DESIGNS, (0.1, 0.5), people))
     case_names = ("Tasks × people", "Accuracy", "Person effect")
-    print_header(*case_names, *World(*DESIGNS["30 × 5"], 0.5, WEAK).truth)
+    header(*case_names, *World(*DESIGNS["30 × 5"], 0.5, WEAK).truth)
     for seed, (design, accuracy, effect) in enumerate(cases):
         held = coverage(World(*DESIGNS[design], accuracy, people[effect]), n_studies, seed)
-        print_row(design, accuracy, effect, *(f"{100 * each:.0f}" for each in held.values()))
+        row(design, accuracy, effect, *(f"{100 * each:.0f}" for each in held.values()))
 
-    print_header(*case_names, "Forecast half-width", "Found", "Detectable difference", "Power")
+    header(*case_names, "Forecast half-width", "Found", "Detectable difference", "Power")
     for design, accuracy, effect in cases[:8]:
         plan, width, power = planned_and_found(DESIGNS[design], accuracy, people[effect], n_studies)
         points = (plan.half_width, width, plan.detectable_difference)
-        print_row(design, accuracy, effect, *(f"{100 * p:.1f}" for p in points), f"{power:.0%}")
+        row(design, accuracy, effect, *(f"{100 * p:.1f}" for p in points), f"{power:.0%}")
 
-    print_header("Difficulty", "Error, 200 tasks", "Error, 30 tasks")
+    header("Difficulty", "Error, 200 tasks", "Error, 30 tasks")
     for ease in EASE:
         results = (same_tier(ease, n_tasks, n_studies // 4) for n_tasks in (200, 30))
-        print_row(ease, *(f"{100 * w @ abs(stated - found):.1f}" for w, stated, found in results))
+        row(ease, *(f"{100 * w @ abs(stated - found):.1f}" for w, stated, found in results))
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if sys.argv[1:] else 1000)
+    main()

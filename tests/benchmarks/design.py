@@ -1,17 +1,21 @@
-"""Planning a design: time beside plain local search, and quality beside a random design.
-
-Usage, from tests/: python -m benchmarks.design
-"""
+"""Planning a design: time beside plain local search, and quality beside a random design."""
 
 import time
+import tracemalloc
 from collections import defaultdict
 from itertools import permutations
 from random import Random
 from statistics import mean, median, pstdev
 
 from baseliner.assignment.design import Need, plan, quality
+from benchmarks.table import heading, ratio, row
 
 PER_TASK, PER_PERSON = 5, 20
+# Tasks, people, the least overlap that can be reached, and seeds.
+SIZES = {
+    "small": [(100, 25, 4, 9), (200, 50, 2, 5)],
+    "large": [(2000, 500, 1, 3), (10_000, 2500, 1, 1)],
+}
 
 
 def idle(n_people):
@@ -48,7 +52,7 @@ def local_search(n_tasks, n_people, limit, seed):
     for team in teams:
         for one, other in permutations(team, 2):
             shared[one][other] += 1
-    excess = sum(n - limit for row in shared for n in row if n > limit) // 2
+    excess = sum(n - limit for line in shared for n in line if n > limit) // 2
 
     def replace(team, at, new):
         old, team[at], change = team[at], new, 0
@@ -95,6 +99,14 @@ def timed(function, *arguments):
     return function(*arguments), time.process_time() - start
 
 
+def peak_megabytes(function, *arguments):
+    tracemalloc.start()
+    function(*arguments)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    return peak / 2**20
+
+
 def compare(n_tasks, n_people, least_overlap, n_seeds):
     times, ours, by_chance = [], [], []
     for seed in range(n_seeds):
@@ -107,24 +119,21 @@ def compare(n_tasks, n_people, least_overlap, n_seeds):
         ours.append(figures(lists, needs))
         by_chance.append(figures(random_lists(n_tasks, n_people, seed), needs))
     *our_times, plain_s = (median(side) for side in zip(*times, strict=True))
-    cells = [f"{each / plain_s:.2f} ({each * 1000:.0f} ms)" for each in our_times]
+    cells = [ratio(each, plain_s) for each in our_times]
+    our_mb = peak_megabytes(plan, needs, idle(n_people), PER_PERSON, seed)
+    plain_mb = peak_megabytes(local_search, n_tasks, n_people, least_overlap, seed)
+    cells.append(ratio(our_mb, plain_mb, "MB"))
     for column, random_column in zip(
         *(zip(*x, strict=True) for x in (ours, by_chance)), strict=True
     ):
         cells.append(f"{mean(column):.1f} ({mean(random_column):.1f})")
-    print(f"| {n_tasks:,} × {n_people:,} | " + " | ".join(cells) + " |", flush=True)
+    row(f"{n_tasks:,} × {n_people:,}", *cells)
 
 
-def main():
-    print("Times are ratios to plain local search. In brackets after a quality: a random design's.")
-    print(
-        "| Tasks × people | Time, overlap only | Time, every aim | Most shared | Category gap "
-        "| SD of mean length, % | Fifths that a task is in |"
-    )
-    print("|---" * 7 + "|")
-    for size in [(100, 25, 4, 9), (200, 50, 2, 9), (2000, 500, 1, 3), (10_000, 2500, 1, 1)]:
-        compare(*size)
-
-
-if __name__ == "__main__":
-    main()
+def main(sizes):
+    costs = "Time, overlap only", "Time, every aim", "Memory"
+    qualities = "Most shared", "Category gap", "SD of mean length, %", "Fifths that a task is in"
+    heading("Assignment", "Tasks × people", *costs, *qualities)
+    for size in sizes:
+        for each in SIZES[size]:
+            compare(*each)

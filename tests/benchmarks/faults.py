@@ -1,7 +1,4 @@
-"""Killing the real program in every phase, and timing it against an outside stopwatch.
-
-Usage, from tests/: python -m benchmarks.faults [ROUNDS]
-"""
+"""Killing the real program in every phase, and timing it against an outside stopwatch."""
 
 import sys
 import tempfile
@@ -9,6 +6,7 @@ import time
 from pathlib import Path
 from random import Random
 
+from benchmarks.table import heading, row
 from support.faults import Findings, Participant, Victim, timed_attempt, watched_screen
 
 FAULTS = (
@@ -38,13 +36,13 @@ def kills(root, screen, rounds):
             victim.suffer(plan(random)[: rounds - done])
         print(f"{found.kills.total()} kills; faults: {dict(found.faults)}", file=sys.stderr)
     worst = {what: max(losses) for what, losses in found.losses.items()}
-    rows = {f"Kills: {each.replace('_', ' ')}": found.kills[each] for each in Victim.PHASES}
+    rows = {"Kills": f"{found.kills.total()}, in {len(+found.kills)} phases"}
     rows["Answers submitted"] = found.n_answers
     rows |= {each.capitalize(): len(found.faults[each]) for each in FAULTS}
     for what, (lost_s, waited_s) in worst.items():
         rows[LOSSES[what]] = f"{lost_s * 1000:.0f} ms ({waited_s * 1000:.0f} ms without a core)"
     for name, value in rows.items():
-        print(f"| {name} | {value} |", flush=True)
+        row(name, value)
     return not any(found.faults.values()) and all(each.lost_s <= 1 for each in worst.values())
 
 
@@ -56,14 +54,15 @@ def stopwatch(root, screen):
             time.sleep(1)
             laps.append(timed_attempt(person, random.uniform(1, 4), random.uniform(0.5, 2)))
         rows = person.hand_in(N_TIMED)
-    errors = [float(row["time_s"]) - lap.watch_s for row, lap in zip(rows, laps, strict=True)]
+    errors = [float(it["time_s"]) - lap.watch_s for it, lap in zip(rows, laps, strict=True)]
     listed = ", ".join(f"{error * 1000:+.0f}" for error in errors)
-    print(f"| Exported time less the stopwatch's | {listed} ms |")
+    row("Exported time less the stopwatch's", f"{listed} ms")
     return max(map(abs, errors)) <= 0.05
 
 
-if __name__ == "__main__":
+def main(_sizes, n_kills):
     with tempfile.TemporaryDirectory() as folder, watched_screen() as screen:
-        print("| | Result |\n|---|---|")
-        survived = kills(Path(folder), screen, int(sys.argv[1]) if sys.argv[1:] else 200)
-        sys.exit(not (stopwatch(Path(folder), screen) and survived))
+        heading("Crashes and the clock", "", "Result")
+        survived = kills(Path(folder), screen, n_kills)
+        assert stopwatch(Path(folder), screen), "the exported time is over 50 ms out"
+        assert survived, "work was lost"

@@ -1,11 +1,7 @@
-"""The grading rules beside exact match: the share that each decides, and how often it agrees.
-
-Usage, from tests/: python -m benchmarks.grading
-"""
+"""The grading rules beside exact match: the share that each decides, and how often it agrees."""
 
 import csv
 import json
-import time
 from statistics import median
 from typing import NamedTuple
 
@@ -13,6 +9,8 @@ from openpyxl import load_workbook
 
 from baseliner.grading.matching import matches
 from baseliner.grading.rules import decide
+from benchmarks.once import timed
+from benchmarks.table import heading, ratio, row
 from support.studies import outside_data
 
 
@@ -69,24 +67,20 @@ def measure(grader, items):
     return len(agreed) / len(items), sum(agreed) / len(agreed)
 
 
-def microseconds(item):
-    start = time.perf_counter()
-    by_rules(item)
-    return (time.perf_counter() - start) * 1e6
-
-
-def main():
+def main(_sizes=()):
     data = {
         "VideoDR, odd ids": videodr([1]),
         "VideoDR, even ids": videodr([0]),
         "VideoDR, all": videodr(),
         "NQ301": nq301(),
     }
-    print(f"{'':18} answers  exact: decided  agree  rules: decided  agree  median µs")
+    graders = by_exact_match, by_rules
+    columns = "Exact match decides", "Agrees", "Rules decide", "Agree", "Time for an answer"
+    heading("Grading rules", "Data", "Answers", *columns)
     for name, items in data.items():
-        figures = [measure(grader, items) for grader in (by_exact_match, by_rules)]
-        columns = "".join(f"{decided:16.1%}{agreed:7.1%}" for decided, agreed in figures)
-        print(f"{name:18} {len(items):7}{columns}{median(map(microseconds, items)):11.0f}")
+        shares = [f"{share:.1%}" for each in graders for share in measure(each, items)]
+        exact_s, rules_s = (median(timed(each, item) for item in items) for each in graders)
+        row(name, f"{len(items):,}", *shares, ratio(rules_s, exact_s))
 
 
 if __name__ == "__main__":

@@ -1,11 +1,9 @@
-"""The participant's window beside bare Qt, on a virtual screen.
-
-Usage, from tests/: python -m benchmarks.participant
-"""
+"""The participant's window beside bare Qt, on a virtual screen."""
 
 import subprocess
 import sys
 import time
+from contextlib import contextmanager
 
 import av
 from PySide6.QtCore import QUrl
@@ -16,10 +14,12 @@ from baseliner.journal import Kind
 from baseliner.sitting import Workplace
 from baseliner.ui.application import start_application
 from baseliner.ui.participant import ParticipantWindow
-from benchmarks.stage import report, rest, stage, until
+from benchmarks.screen import megabytes, report, rest, screen_and_web, until
+from benchmarks.table import heading, ratio, row
 from support.clips import make_clip
 from support.screen import wait_for
 from support.studies import admit, command_line, kit_for, make_study
+from support.web import BROWSER_SETTINGS
 
 BARE_BROWSER = """
 from PySide6.QtWebEngineWidgets import QWebEngineView
@@ -33,31 +33,51 @@ application.exec()
 """
 
 
-def until_window(command, title="Baseliner"):
+@contextmanager
+def started(command, title="Baseliner"):
+    """Gives the seconds until the window showed, and its process."""
     search = ["xdotool", "search", "--onlyvisible", "--name", "--", title]
     start = time.perf_counter()
     with subprocess.Popen(command, stderr=subprocess.DEVNULL) as process:
-        wait_for(lambda: subprocess.run(search, capture_output=True).stdout)
-        elapsed = time.perf_counter() - start
-        process.kill()
+        try:
+            wait_for(lambda: subprocess.run(search, capture_output=True).stdout)
+            yield time.perf_counter() - start, process
+        finally:
+            process.kill()
     time.sleep(0.5)
-    return elapsed
 
 
-def first_window(root, kit):
+def until_window(*arguments):
+    with started(*arguments) as (seconds, _):
+        return seconds
+
+
+def memory_of(*arguments):
+    with started(*arguments) as (_, process):
+        time.sleep(3)
+        return megabytes(process.pid)
+
+
+def first_window(root, kit, sizes):
     take = command_line("take", kit, "--results", root / "results")
     bare = [sys.executable, "-c", BARE_BROWSER]
 
     def compare(name, title):
         report(name, lambda: until_window(take, title), lambda: until_window(bare), 9)
 
-    compare("First window", "Baseliner")
-    compare("Ready to use", "- Baseliner")
-    with Workplace(kit, results_folder=root / "results") as workplace:
-        entry = admit(workplace.sitting).start_next()
-        for _ in range(25_000):
-            workplace.sitting.journal.append(Kind.HEARTBEAT, entry.task.assignment_id, {})
-    compare("Ready, in mid-task after 13 hours", "- Baseliner")
+    def compare_when_ready(state):
+        compare(f"Ready{state}", "- Baseliner")
+        row(f"Memory{state}", ratio(memory_of(take, "- Baseliner"), memory_of(bare), "MB"))
+
+    if "small" in sizes:
+        compare("First window", "Baseliner")
+        compare_when_ready(", at the first start")
+    if "large" in sizes:
+        with Workplace(kit, results_folder=root / "results") as workplace:
+            entry = admit(workplace.sitting).start_next()
+            for _ in range(25_000):
+                workplace.sitting.journal.append(Kind.HEARTBEAT, entry.task.assignment_id, {})
+        compare_when_ready(", in mid-task after 13 hours")
 
 
 def first_frame(name, window, workplace, clip):
@@ -102,27 +122,26 @@ def repeated(clip, path, size):
     return path
 
 
-def main(root):
-    clip = make_clip(root / "clip.mp4", seconds=4, size=(1280, 720), noisy=True)
-    kit = kit_for(make_study(root, n_tasks=20, n_people=1, per_task=1, clip=clip))
-    print("| | Time |\n|---|---|")
-    first_window(root, kit)
-    application = start_application()
-    (root / "large").mkdir()
-    large = repeated(clip, root / "large.mp4", 500 * 10**6)
-    large_kit = kit_for(make_study(root / "large", n_tasks=1, n_people=1, per_task=1, clip=large))
-    for name, video, path in (("", clip, kit), (", 500 MB", large, large_kit)):
-        with Workplace(path, results_folder=root / "results") as workplace:
-            if not admit(workplace.sitting).current:
-                workplace.sitting.start_next()
-            window = ParticipantWindow(workplace)
-            window.show()
-            rest(4000)
-            first_frame(f"First frame after Play{name}", window, workplace, video)
-            window.close()
-    application.quit()
+def kit_with(folder, clip, n_tasks):
+    folder.mkdir()
+    return kit_for(make_study(folder, n_tasks, 1, 1, clip, BROWSER_SETTINGS))
 
 
-if __name__ == "__main__":
-    with stage() as (folder, _):
-        main(folder)
+def main(sizes):
+    with screen_and_web() as (root, _):
+        clip = make_clip(root / "clip.mp4", seconds=4, size=(1280, 720), noisy=True)
+        heading("Starting and watching", "", "Ratio")
+        first_window(root, kit_with(root / "start", clip, 20), sizes)
+        application = start_application()
+        for size in sizes:
+            video = clip if size == "small" else repeated(clip, root / "large.mp4", 500 * 10**6)
+            name = "First frame after Play" + ", 500 MB" * (size == "large")
+            kit = kit_with(root / size, video, 1)
+            with Workplace(kit, results_folder=root / "results") as workplace:
+                admit(workplace.sitting).start_next()
+                window = ParticipantWindow(workplace)
+                window.show()
+                rest(4000)
+                first_frame(name, window, workplace, video)
+                window.close()
+        application.quit()

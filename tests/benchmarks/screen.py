@@ -1,4 +1,4 @@
-"""What the windows' benchmarks share: a virtual screen, a loopback web and a stopwatch."""
+"""What the participant's benchmarks share: a virtual screen, a loopback web and a stopwatch."""
 
 import os
 import tempfile
@@ -10,19 +10,23 @@ from statistics import median
 from PySide6.QtCore import QEventLoop, QTimer
 
 from baseliner.ui.application import prepare_process
+from benchmarks.table import ratio, row
 from support.screen import virtual_screen
 from support.web import Web
 
 
 @contextmanager
-def stage():
+def screen_and_web():
     with (
         tempfile.TemporaryDirectory() as folder,
         virtual_screen() as display,
         closing(Web()) as web,
     ):
         os.environ.update(
-            DISPLAY=display, XDG_DATA_HOME=folder, QTWEBENGINE_CHROMIUM_FLAGS=web.chromium_flags
+            DISPLAY=display,
+            QT_QPA_PLATFORM="xcb",
+            XDG_DATA_HOME=folder,
+            QTWEBENGINE_CHROMIUM_FLAGS=web.chromium_flags,
         )
         prepare_process()
         yield Path(folder), web
@@ -31,7 +35,7 @@ def stage():
 def report(name, ours, bare, repeats):
     pairs = [(ours(), bare()) for _ in range(repeats + 1)][1:]
     our_s, bare_s = (median(side) for side in zip(*pairs, strict=True))
-    print(f"| {name} | {our_s / bare_s:.2f} ({our_s * 1000:.0f} ms) |", flush=True)
+    row(name, ratio(our_s, bare_s))
 
 
 def until(signal, action):
@@ -46,3 +50,11 @@ def until(signal, action):
 def rest(milliseconds):
     timer = QTimer(singleShot=True)
     until(timer.timeout, lambda: timer.start(milliseconds))
+
+
+def megabytes(pid="self"):
+    """Proportional set size, with the engine's processes. Linux only."""
+    rollup = Path(f"/proc/{pid}/smaps_rollup").read_text()
+    own = int(rollup.split("Pss:")[1].split()[0]) / 1024 if "Pss:" in rollup else 0
+    lists = Path(f"/proc/{pid}/task").glob("*/children")
+    return own + sum(megabytes(child) for each in lists for child in each.read_text().split())
