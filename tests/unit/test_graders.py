@@ -15,7 +15,9 @@ from baseliner.grading.sheets import Which, read_sheet, write_sheet
 from baseliner.models import change_model, import_models
 from baseliner.participants.withdrawal import erase_participant
 from baseliner.study.editing import change_settings
+from baseliner.study.schema import Decision
 from baseliner.tasks import edit_task
+from baseliner.validation import decide
 from support.judge_server import JudgeServer, saying
 from support.studies import exported, make_study, read_csv, run, write_csv
 
@@ -248,3 +250,68 @@ def test_a_public_export_has_no_id_that_tells_of_an_answer_or_a_name(study, tmp_
         for row in read_csv(out / f"{name}.csv")
     }
     assert len(joined & {row["attempt_id"] for row in read_csv(out / "verdicts.csv")}) == 2
+
+
+def test_a_further_accepted_answer_leaves_peoples_correct_verdicts_standing(study):
+    judge_item(study, item(study, "Peking"), True, "me")
+    judge_item(study, item(study, "Shanghai"), False, "me")
+    for accepted in ("Peiping", "Peiping\nKhanbaliq"):
+        edit_task(study, "1", {"accepted": accepted})
+        assert marks(study) == ["1", "1", "", "", ""]
+    add_answers(study, ["peking"], start=5)
+    grade(study)
+    assert marks(study) == ["1", "1", "", "", "1", "1"]
+    edit_task(study, "1", {"reference": "Tianjin"})
+    assert marks(study) == [""] * 6
+
+
+def test_removing_an_accepted_answer_reopens_the_verdicts_that_may_rest_on_it(study):
+    edit_task(study, "1", {"accepted": "Peiping"})
+    judge_item(study, item(study, "Peking"), True, "me")
+    edit_task(study, "1", {"accepted": "Khanbaliq"})
+    assert marks(study)[:2] == ["", ""]
+
+
+def test_a_further_accepted_answer_settles_no_dispute_and_undoes_no_change_of_mind(study, tmp_path):
+    for answer in ("Peking", "=Nanjing", "Shanghai"):
+        judge_item(study, item(study, answer), True, "me")
+    read_sheet(study, filled(study, tmp_path / "2.xlsx", {"Peking": 0}), "other")
+    edit_task(study, "1", {"accepted": "Peipnig"})
+    assert marks(study)[:4] == ["", "", "1", "1"]
+    judge_item(study, item(study, "=Nanjing"), False, "me")
+    assert marks(study)[:4] == ["", "", "0", "1"]
+    edit_task(study, "1", {"accepted": "Peiping"})
+    assert marks(study)[:4] == ["", "", "", "1"]
+    read_sheet(study, filled(study, tmp_path / "3.xlsx", {"Shanghai": 0}), "other")
+    assert item(study, "Shanghai").is_disputed
+
+
+def test_a_second_grader_has_one_number_in_the_table_and_the_figures(study, tmp_path):
+    read_sheet(study, filled(study, tmp_path / "a.xlsx", {"Shanghai": 0}), "A")
+    edit_task(study, "1", {"reference": "Tianjin"})
+    judge_item(study, item(study, "Shanghai"), True, "me")
+    read_sheet(study, filled(study, tmp_path / "b.xlsx", {"Shanghai": 1}), "B")
+    result = exported(study)
+    (pair,) = json.loads(result.files["analysis.json"])["agreement"]["pairs"]
+    rows = read_csv(result.folder / "verdicts.csv")
+    numbers = {row["correct"]: row["grader"] for row in rows if row["source"] == "second"}
+    assert (pair["second"], numbers) == ("grader 2", {"1": "grader 2", "0": "grader 3"})
+
+
+@pytest.mark.parametrize(
+    ("question", "expected"),
+    [("Which island, in simplified Chinese?", ["1", ""]), ("Which island?", ["1", "1"])],
+)
+def test_answers_in_two_scripts_are_judged_apart_where_the_script_is_asked_for(
+    tmp_path, question, expected
+):
+    sheet = write_csv(tmp_path / "t.csv", [["id", "question", "answer"], [1, question, "台湾"]])
+    add_answers(study := make_study(tmp_path, sheet=sheet), ["台湾", "臺灣"])
+    grade(study)
+    assert marks(study) == expected
+
+
+def test_a_model_does_not_lack_a_retired_task(tmp_path):
+    decide(study := make_study(tmp_path, 3), ["3"], Decision.RETIRE, "faulty")
+    (imported,) = import_models(study, model_with(study, "Peking"))
+    assert imported.n_missing_tasks == 1

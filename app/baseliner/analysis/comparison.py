@@ -33,7 +33,7 @@ class Compared(NamedTuple):
     score: Score
     """On the tasks that it answered and whose slots people have filled. While people have filled
     none, on all that it answered."""
-    interval: tuple[float | None, float | None] | None
+    interval: tuple[float, float] | None
     all_tasks: Score
     n_missing_tasks: int
     """Of those that it could be compared on. They are left out on both sides."""
@@ -61,8 +61,9 @@ def compare_models(
 ) -> tuple[list[Compared], dict[str, float | None]]:
     """Each model, and their means. A mean is None unless every model has its figure."""
     by_model, live = defaultdict(list), {each.task.task_id for each in findings.tasks}
-    for attempt in (each for each in read_all(session, ModelAttempt) if each.task_id in live):
-        by_model[attempt.model].append(attempt)
+    for attempt in read_all(session, ModelAttempt):
+        if attempt.task_id in live:
+            by_model[attempt.model].append(attempt)
     marks = {name: _marks_of(attempts, findings) for name, attempts in by_model.items()}
     shared = live.intersection(*marks.values())
     means = {}
@@ -71,10 +72,13 @@ def compare_models(
         means[name] = (
             None if None in scores else float(mean(Fraction(str(each)) for each in scores))
         )
-    models = read_all(session, Model)
-    return [
-        _compare(each, by_model[each.name], findings, full, people_replayed) for each in models
-    ], means
+    compared = [
+        _compare(
+            each, by_model[each.name], marks.get(each.name, {}), findings, full, people_replayed
+        )
+        for each in read_all(session, Model)
+    ]
+    return compared, means
 
 
 def _task_sets(findings: Findings) -> dict[str, list[str]]:
@@ -114,12 +118,14 @@ def _score(marks: Marks, task_ids: Collection[str]) -> Score:
 def _compare(
     model: Model,
     attempts: list[ModelAttempt],
+    marks: Marks,
     findings: Findings,
     full: Sample,
     people_replayed: Collection[bool],
 ) -> Compared:
-    marks, tiers = _marks_of(attempts, findings), _task_sets(findings)
+    tiers = _task_sets(findings)
     verdicts = [findings.verdicts.get(each.attempt_id) for each in attempts]
+    sources = Counter(each.source for each in verdicts if each and each.correct is not None)
     everything, compared = [each.task.task_id for each in findings.tasks], tiers.pop("")
     score = _score(marks, compared)
     people = full.where(lambda each: each.attempt.task_id in marks)
@@ -128,7 +134,8 @@ def _compare(
         scores = {
             each: marks[each].count(True) / len(marks[each]) for each in compared if each in marks
         }
-        interval = _interval(list(scores.values()))
+        # With several epochs it errs on the wide side.
+        interval = wilson(fmean(scores.values()), len(scores))
         if people.is_graded:
             difference = stats.difference(
                 people.tasks, people.people, list(map(is_correct, people.attempts)), scores
@@ -148,13 +155,7 @@ def _compare(
         tiers={name: _score(marks, task_ids) for name, task_ids in tiers.items()},
         human_accuracy=people.accuracy(),
         difference=difference,
-        verdict_sources=dict(
-            sorted(
-                Counter(
-                    each.source for each in verdicts if each and each.correct is not None
-                ).items()
-            )
-        ),
+        verdict_sources=dict(sorted(sources.items())),
         regraded=model.regraded,
         replay=model.replay,
         replay_differs=None
@@ -165,8 +166,3 @@ def _compare(
         mean_tool_calls=average("n_tool_calls"),
         mean_tokens=average("n_tokens"),
     )
-
-
-def _interval(scores: list[float]) -> tuple[float | None, float | None]:
-    """Wilson's over tasks. With several epochs it errs on the wide side."""
-    return wilson(fmean(scores), len(scores))

@@ -8,6 +8,7 @@ from sqlmodel import Session, col
 
 from baseliner.analysis.findings import Findings, Judged
 from baseliner.conditions import Condition
+from baseliner.grading import Source
 from baseliner.kit import Protocol
 from baseliner.participants import all_participants
 from baseliner.phrases import timestamp
@@ -85,6 +86,8 @@ def facts_of(session: Session, findings: Findings) -> Facts:
         for each in findings.assignments
         if each.condition == Condition.BASELINE and each.task_id in versions
     ]
+    in_force = findings.verdicts.values()
+    wordings = {(each.attempt.task_id, each.attempt.task_version) for each in counted}
     return Facts(
         title=findings.settings.study.title,
         attempts_per_task=findings.settings.design.attempts_per_task,
@@ -102,23 +105,12 @@ def facts_of(session: Session, findings: Findings) -> Facts:
         protocols=_protocols(session, counted),
         dates=(timestamp(min(starts))[:10], timestamp(max(starts))[:10]) if starts else None,
         verdict_sources=_tally(each.source for each in verdicts),
-        judge_models=sorted(
-            {each.grader for each in findings.verdicts.values() if each.source == "judge"}
-        ),
+        judge_models=sorted({each.grader for each in in_force if each.source == Source.JUDGE}),
         rule_versions=sorted(
-            {
-                each.grader or "exact match"
-                for each in findings.verdicts.values()
-                if each.source == "rule"
-            }
+            # The first rules left no name.
+            {each.grader or "exact match" for each in in_force if each.source == Source.RULE}
         ),
-        n_reworded_tasks=len(
-            {
-                each.attempt.task_id
-                for each in counted
-                if each.attempt.task_version != versions[each.attempt.task_id]
-            }
-        ),
+        n_reworded_tasks=len({task_id for task_id, seen in wordings if seen != versions[task_id]}),
         n_corrected_references=sum(each.task.reference_version > 1 for each in findings.tasks),
         backgrounds=_tally(
             name for each in people if each.participant_id in loads for name in each.background

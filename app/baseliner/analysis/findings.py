@@ -48,6 +48,11 @@ class Judged(NamedTuple):
     def correct(self) -> bool | None:
         return mark_of(self.attempt.outcome, self.verdict)
 
+    @property
+    def is_undecided_check(self) -> bool:
+        is_undecided = self.attempt.outcome == Outcome.ANSWERED and self.correct is None
+        return is_undecided and tells_of_the_task(self)
+
 
 class ScoredTask(NamedTuple):
     task: Task
@@ -139,12 +144,7 @@ def findings_of(session: Session, settings: Settings) -> Findings:
         n_simulated=sum(each.simulated for each in counted),
         n_conflicts=len({each.attempt.assignment_id for each in in_conflict}),
         vetted=vetted,
-        n_undecided_elsewhere=sum(
-            tells_of_the_task(each)
-            and each.attempt.outcome == Outcome.ANSWERED
-            and each.correct is None
-            for each in attempts
-        )
+        n_undecided_elsewhere=sum(each.is_undecided_check for each in attempts)
         + sum(mark_of(outcome, verdicts.get(key)) is None for key, outcome in by_models),
     )
 

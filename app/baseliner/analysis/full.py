@@ -18,7 +18,7 @@ from baseliner.analysis.sample import Group
 from baseliner.analysis.times import Times, times_of
 from baseliner.analysis.trails import Trails, evidence_reached, trails_of
 from baseliner.collection.storing import catch_up
-from baseliner.grading.agreement import Agreement, agreement_of
+from baseliner.grading.agreement import Agreement, agreement_of, second_graders
 from baseliner.grading.answers import items_of
 from baseliner.progress import Progress, unreported
 from baseliner.study import Study
@@ -40,11 +40,13 @@ class Analysis(Headline):
     breakdowns: dict[str, list[Group]]
     trails: Trails | None
     agreement: Agreement
+    second_graders: list[str]
+    """Their names, which no file may show."""
     funnel: Funnel
 
     def as_json(self) -> dict[str, Any]:
-        in_tables = ("findings", "efforts", "evidence_reached", "tier_chances")
-        return {name: plain(value) for name, value in vars(self).items() if name not in in_tables}
+        left_out = ("findings", "efforts", "evidence_reached", "tier_chances", "second_graders")
+        return {name: plain(value) for name, value in vars(self).items() if name not in left_out}
 
 
 def plain(value: Any) -> Any:
@@ -83,6 +85,7 @@ def analysis_of(study: Study, session: Session, columns: Iterable[str] = ()) -> 
         sha256: ms / 1000 for sha256, ms in session.exec(select(Video.sha256, Video.duration_ms))
     }
     columns = [*findings.settings.export.task_columns, *columns]
+    items = items_of(study, session, findings.attempts)
     return Analysis(
         **vars(headline_of(session, findings)),
         efforts=efforts,
@@ -96,6 +99,7 @@ def analysis_of(study: Study, session: Session, columns: Iterable[str] = ()) -> 
         order=order_of(counted, findings.assignments),
         breakdowns=breakdowns_of(full, tasks, lengths, columns),
         trails=trails_of(counted, efforts, reached, tasks),
-        agreement=agreement_of(items_of(study, session, findings.attempts)),
+        agreement=agreement_of(items),
+        second_graders=second_graders(items),
         funnel=funnel_of(findings),
     )

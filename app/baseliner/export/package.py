@@ -108,8 +108,7 @@ def card_of(analysis: Analysis, tables: list[str], *, public: bool) -> str:
             f"`{PROVENANCE}` has versions, seeds and checksums.",
             "## Privacy",
             "Participants appear under pseudonyms. There are no names, contacts or screenshots, "
-            "and "
-            f"addresses are stripped of credentials and tokens. {left_out}",
+            f"and addresses are stripped of credentials and tokens. {left_out}",
             "## Limits",
             "A tier rests on few attempts; `p_same_tier` in `tasks` says how firm it is. Accuracy "
             "within a tier follows from how tiers are defined. Participants worked on their own "

@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 
 import polars as pl
@@ -14,6 +14,7 @@ from baseliner.analysis.full import Analysis
 from baseliner.analysis.listing import validation_rows
 from baseliner.export.frames import frame_of, read_columns, schema_of
 from baseliner.export.privacy import Privacy
+from baseliner.grading.agreement import MAIN_GRADER, numbered
 from baseliner.grading.verdicts import BY_PEOPLE, AnyAttempt, Source, mark_of
 from baseliner.participants import all_participants
 from baseliner.study.rows import fields_of, read_all
@@ -35,6 +36,8 @@ TABLES = (
 )
 Row = dict[str, object]
 _COUNTED_IN_TRAILS = ("n_queries", "n_pages", "n_sites", "n_failed_loads", "failed_s", "actions")
+_ROLES: dict[str, str] = {Source.PERSON: MAIN_GRADER, Source.ADJUDICATOR: "adjudicator"}
+_TIMED = (*BY_PEOPLE, Source.JUDGE, Source.COMPARED)
 
 
 def _listed(values: list[str]) -> str | None:
@@ -48,16 +51,23 @@ class Rows:
         self._by_bots = [each.attempt for each in self._findings.attempts if each.simulated]
 
     def frame(self, table: str) -> pl.DataFrame:
-        is_derived = table in ("visits", "queries")
-        frame = (
-            self._of_trails(table)
-            if is_derived
-            else frame_of(table, list(getattr(self, f"_{table}")()))
-        )
-        frame = self._privacy.applied(table, frame)
-        return (
-            frame.with_columns(self._task_columns(frame.columns)) if table == "benchmark" else frame
-        )
+        if table in ("visits", "queries"):
+            return self._privacy.applied(table, self._of_trails(table))
+        makers: dict[str, Callable[[], Iterable[Row]]] = {
+            "participants": self._participants,
+            "assignments": self._assignments,
+            "attempts": lambda: map(self._attempt, self._findings.attempts),
+            "tasks": lambda: map(self._task, self._findings.tasks),
+            "verdicts": self._verdicts,
+            "model_attempts": self._model_attempts,
+            "benchmark": self._benchmark,
+            "validation": lambda: validation_rows(self._findings),
+            "sources": self._sources,
+        }
+        frame = self._privacy.applied(table, frame_of(table, list(makers[table]())))
+        if table == "benchmark":
+            return frame.with_columns(self._task_columns(frame.columns))
+        return frame
 
     def _participants(self) -> Iterator[Row]:
         n_counted = Counter(
@@ -93,20 +103,15 @@ class Rows:
         tried = {each.attempt.assignment_id for each in self._findings.attempts}
         by_bots = {each.assignment_id for each in self._by_bots}
         live = {each.task.task_id for each in self._findings.tasks}
-        for each in (
-            it
-            for it in self._findings.assignments
-            if it.task_id in live or it.assignment_id in tried
-        ):
+        for each in self._findings.assignments:
+            if each.task_id not in live and each.assignment_id not in tried:
+                continue
             yield fields_of(each) | {
                 "reassigned": each.handed_over_us is not None,
                 "viewings_granted": len(grants[each.assignment_id]),
                 "why_granted": "; ".join(grants[each.assignment_id]),
                 "simulated": each.assignment_id in by_bots,
             }
-
-    def _attempts(self) -> Iterator[Row]:
-        return map(self._attempt, self._findings.attempts)
 
     def _attempt(self, judged: Judged) -> Row:
         attempt, assignment, why_not_counted, verdict = judged
@@ -123,9 +128,6 @@ class Rows:
             **{name: effort and getattr(effort, name) for name in _COUNTED_IN_TRAILS},
             "evidence_reached": self._analysis.evidence_reached.get(attempt.attempt_id),
         }
-
-    def _tasks(self) -> Iterator[Row]:
-        return map(self._task, self._findings.tasks)
 
     def _task(self, scored: ScoredTask) -> Row:
         task, tally, tier, simulated = scored
@@ -174,9 +176,9 @@ class Rows:
         history = defaultdict(list)
         for each in read_all(self._session, Verdict):
             history[each.attempt_id].append(each)
-        seconds = sorted(
-            {it.grader for own in history.values() for it in own if it.source == Source.SECOND}
-        )
+        ever = {it.grader for own in history.values() for it in own if it.source == Source.SECOND}
+        # Those whose verdicts have all fallen come last, so that numbers match the agreement's.
+        seconds = numbered([*self._analysis.second_graders, *sorted(ever)])
         attempts: list[AnyAttempt] = [
             *(each.attempt for each in self._findings.attempts),
             *self._by_models,
@@ -184,27 +186,15 @@ class Rows:
         by_bots = {each.attempt_id for each in self._by_bots}
         for attempt_id in (each.attempt_id for each in attempts):
             for number, each in enumerate(history[attempt_id], start=1):
-                roles = {
-                    Source.PERSON.value: "main grader",
-                    Source.ADJUDICATOR.value: "adjudicator",
-                }
-                grader = (
-                    f"grader {seconds.index(each.grader) + 2}"
-                    if each.source == Source.SECOND
-                    else roles.get(each.source, each.grader)
-                )
+                is_second, is_timed = each.source == Source.SECOND, each.source in _TIMED
+                grader = seconds[each.grader] if is_second else _ROLES.get(each.source, each.grader)
                 yield fields_of(each) | {
                     "number": number,
                     "grader": grader,
                     "simulated": attempt_id in by_bots,
                     "stands": self._findings.verdicts.get(attempt_id) == each,
-                    "given_at": each.created_us
-                    if each.source in (*BY_PEOPLE, Source.JUDGE, Source.COMPARED)
-                    else None,
+                    "given_at": each.created_us if is_timed else None,
                 }
-
-    def _validation(self) -> list[Row]:
-        return validation_rows(self._findings)
 
     def _sources(self) -> Iterator[Row]:
         for attempt in (each.attempt for each in self._findings.attempts):

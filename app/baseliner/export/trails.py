@@ -38,9 +38,8 @@ def write_trails(
 
 def _lines(events: list[Event], privacy: Privacy, simulated: bool) -> str:
     times = [at_us / 1e6 for _, at_us in on_the_clock(events)]
-    times += times[-1:] * (
-        len(events) - len(times)
-    )  # The rating comes after the clock has stopped.
+    # The rating comes after the clock has stopped.
+    times += times[-1:] * (len(events) - len(times))
     frame = pl.DataFrame(
         {"kind": [each.kind for each in events], "data": [each.data for each in events]}
     )

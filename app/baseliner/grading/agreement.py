@@ -1,7 +1,7 @@
 """How well graders agree. The unit is a distinct answer, and adjudication is left out."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
@@ -9,6 +9,7 @@ from baseliner import stats
 from baseliner.grading.answers import Item
 from baseliner.grading.verdicts import Source
 
+MAIN_GRADER = "main grader"
 _NAMES: dict[str, str] = {
     Source.RULE: "rules",
     Source.JUDGE: "LLM judge",
@@ -36,6 +37,17 @@ class Agreement(NamedTuple):
     krippendorff_alpha: float | None
 
 
+def second_graders(items: Iterable[Item]) -> list[str]:
+    """The names of those who have a verdict in force, in the order of their numbers."""
+    verdicts = (each for item in items for each in item.verdicts if each.source == Source.SECOND)
+    return sorted({each.grader for each in verdicts if each.correct is not None})
+
+
+def numbered(names: Iterable[str]) -> dict[str, str]:
+    """What second graders are called wherever their names must not show."""
+    return {name: f"grader {n}" for n, name in enumerate(dict.fromkeys(names), start=2)}
+
+
 def agreement_of(items: Sequence[Item]) -> Agreement:
     by_people: dict[str, dict[int, bool]] = defaultdict(dict)
     by_machines: dict[str, dict[int, bool]] = defaultdict(dict)
@@ -51,9 +63,8 @@ def agreement_of(items: Sequence[Item]) -> Agreement:
                 marks.pop(at, None)
             else:
                 marks[at] = each.correct
-    seconds = sorted(name for name in by_people if name and by_people[name])
-    people = {"main grader": by_people[""]} if by_people[""] else {}
-    people |= {f"grader {n}": by_people[name] for n, name in enumerate(seconds, start=2)}
+    people = {MAIN_GRADER: by_people[""]} if by_people[""] else {}
+    people |= {role: by_people[name] for name, role in numbered(second_graders(items)).items()}
     raters = people | dict(sorted(by_machines.items()))
     pairs = (_pair(first, second, raters) for first, second in combinations(raters, 2))
     ratings = [[marks[at] for marks in people.values() if at in marks] for at in range(len(items))]

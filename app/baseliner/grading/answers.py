@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
 from sqlmodel import Session
 
@@ -121,12 +121,13 @@ def items_of(study: Study, session: Session, known: Sequence[Placed] = ()) -> li
     live = {task.task_id for task in tasks if task.decision != Decision.RETIRE}
     attempts += ((each, each.task_id in live) for each in read_all(session, ModelAttempt))
     grouped: dict[str, dict[tuple[str, str], list[Given]]] = defaultdict(lambda: defaultdict(list))
+    key_of = cache(rules.same_answer_key)
     for attempt, bears_on_figures in attempts:
         given = Given(attempt, verdicts.get(attempt.attempt_id, []), bears_on_figures)
         if attempt.outcome == Outcome.ANSWERED and not _has_own_verdict(given):
             question = questions[attempt.task_id, attempt.task_version]
             # An empty answer was left out of its table, and is like no other.
-            key = rules.same_answer_key(attempt.answer) if attempt.answer else attempt.attempt_id
+            key = key_of(attempt.answer, question) if attempt.answer else attempt.attempt_id
             grouped[attempt.task_id][question, key].append(given)
     return [
         Item(task, question, key, given)

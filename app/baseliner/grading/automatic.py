@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from baseliner.grading import rules
 from baseliner.grading.answers import Given, Item, items_of
-from baseliner.grading.verdicts import BY_PEOPLE, COPIED, Source, new_verdict
+from baseliner.grading.verdicts import BY_PEOPLE, COPIED, Source, is_copy, new_verdict
 from baseliner.study import Study
 from baseliner.study.audit import Action, note
 from baseliner.study.rows import insert_all
@@ -51,7 +51,7 @@ def _verdicts_for(item: Item) -> Iterator[dict[str, Any]]:
 
 def mended_copies(item: Item) -> Iterator[dict[str, Any]]:
     """A copy follows its original, and is taken back where people's verdicts no longer agree."""
-    copies = [each for each in item.given if each.standing and each.standing.reason == COPIED]
+    copies = [each for each in item.given if each.standing and is_copy(each.standing)]
     if copies and (_originals(item) or item.is_disputed):
         original = _agreed_original(item)
         correct = original.correct if original else None
@@ -62,7 +62,7 @@ def mended_copies(item: Item) -> Iterator[dict[str, Any]]:
 
 def _originals(item: Item) -> list[Verdict]:
     standing = (each.standing for each in item.given)
-    return [it for it in standing if it and it.source in BY_PEOPLE and it.reason != COPIED]
+    return [it for it in standing if it and it.source in BY_PEOPLE and not is_copy(it)]
 
 
 def _agreed_original(item: Item) -> Verdict | None:

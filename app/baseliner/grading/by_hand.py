@@ -4,14 +4,13 @@ from collections.abc import Iterable
 
 from sqlmodel import Session, col, select
 
-from baseliner.counting import find_attempt
+from baseliner.counting import find_attempt, standings
 from baseliner.errors import BaselinerError
 from baseliner.grading.answers import Item, items_of
 from baseliner.grading.automatic import mended_copies
 from baseliner.grading.verdicts import (
     AnyAttempt,
     Source,
-    current_verdicts,
     is_disputed,
     is_settled,
     keep_verdicts,
@@ -30,64 +29,57 @@ def _find(session: Session, attempt_id: str) -> AnyAttempt:
     return session.get(ModelAttempt, attempt_id) or find_attempt(session, attempt_id)
 
 
-def _attempts_meant(study: Study, session: Session, ids: list[str]) -> list[str]:
-    """An item's id stands for all who gave that answer."""
-    has_items = any(each.startswith("i") for each in ids)
-    items = {each.item_id: each.given for each in items_of(study, session)} if has_items else {}
-    return [
-        it
-        for each in ids
-        for it in [given.attempt.attempt_id for given in items.get(each, ())] or [each]
-    ]
-
-
 def set_verdicts(
-    study: Study, attempt_ids: Iterable[str], correct: bool | None, grader: str, reason: str = ""
+    study: Study, ids: Iterable[str], correct: bool | None, grader: str, reason: str = ""
 ) -> int:
-    """None makes each undecided again. Returns on how many a second grader now differs."""
+    """An item's id stands for all who gave that answer, and None makes each undecided again.
+
+    Returns on how many a second grader now differs.
+    """
     with study.writing() as session:
-        earlier, new = current_verdicts(session), list[dict[str, object]]()
-        for attempt_id in _attempts_meant(study, session, list(attempt_ids)):
+        placed = standings(session, study.settings.design)
+        before = items_of(study, session, placed)
+        by_item = {item.item_id: [it.attempt.attempt_id for it in item.given] for item in before}
+        earlier = {it.attempt.attempt_id: it.verdicts for item in before for it in item.given}
+        new: list[dict[str, object]] = []
+        for attempt_id in (it for each in ids for it in by_item.get(each, [each])):
             attempt = _find(session, attempt_id)
             if attempt.outcome != Outcome.ANSWERED:
                 raise BaselinerError(
                     f"Attempt {attempt_id} has no answer to judge ({attempt.outcome})."
                 )
-            own, sources = earlier.get(attempt.attempt_id, []), [Source.PERSON]
-            if is_disputed(own) or is_settled(own):
-                sources = [Source.ADJUDICATOR, *sources * (correct is None)]
             task = session.get_one(Task, attempt.task_id)
             new += (
                 new_verdict(attempt.attempt_id, task, correct, each, grader=grader, reason=reason)
-                for each in sources
+                for each in _roles(earlier.get(attempt.attempt_id, []), correct)
             )
             details = {"attempt": attempt.attempt_id, "verdict": MARKS[correct]}
-            note(
-                session,
-                Action.SET_VERDICTS,
-                getattr(attempt, "participant_id", ""),
-                reason,
-                **details,
-            )
+            person = getattr(attempt, "participant_id", "")
+            note(session, Action.SET_VERDICTS, person, reason, **details)
         insert_all(session, Verdict, new)
         judged = {each["attempt_id"] for each in new}
-        items = [
+        after = [
             item
-            for item in items_of(study, session)
+            for item in items_of(study, session, placed)
             if any(each.attempt.attempt_id in judged for each in item.given)
         ]
-        insert_all(session, Verdict, [row for item in items for row in mended_copies(item)])
-    return sum(each.is_disputed for each in items)
+        insert_all(session, Verdict, [row for item in after for row in mended_copies(item)])
+    return sum(each.is_disputed for each in after)
+
+
+def _roles(earlier: list[Verdict], correct: bool | None) -> list[Source]:
+    """The main grader adjudicates where people have differed, and takes back in both roles."""
+    if not (is_disputed(earlier) or is_settled(earlier)):
+        return [Source.PERSON]
+    return [Source.ADJUDICATOR, Source.PERSON] if correct is None else [Source.ADJUDICATOR]
 
 
 def judge_item(study: Study, item: Item, correct: bool | None, grader: str) -> None:
     """For everyone who gave that answer."""
     source = Source.ADJUDICATOR if item.is_disputed or item.is_settled else Source.PERSON
     with study.writing() as session:
-        if (
-            session.get_one(Task, item.task.task_id).reference_version
-            != item.task.reference_version
-        ):
+        task = session.get_one(Task, item.task.task_id)
+        if task.reference_version != item.task.reference_version:
             raise BaselinerError(
                 tr("The reference was corrected just now. Look at the answer again.")
             )

@@ -9,9 +9,12 @@ _QUOTED = re.compile(r"""\"(.*)"|'(.*)'|「(.*)」|《(.*)》""", re.DOTALL)
 
 
 def normalise(text: str) -> str:
-    # Not NFKC throughout, which would turn 10² into 102.
-    text = _FULL_OR_HALF_WIDTH.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
-    text = unicodedata.normalize("NFC", text.casefold()).translate(_SAME_MARK)
+    if text.isascii():
+        text = text.lower()
+    else:
+        # Not NFKC throughout, which would turn 10² into 102.
+        text = _FULL_OR_HALF_WIDTH.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
+        text = unicodedata.normalize("NFC", text.casefold()).translate(_SAME_MARK)
     text = " ".join(text.split()).removesuffix(".").strip()
     if quoted := _QUOTED.fullmatch(text):
         text = quoted[quoted.lastindex or 0].strip().removesuffix(".")

@@ -1,16 +1,18 @@
 """Giving verdicts, and telling which one stands."""
 
+from bisect import insort
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from enum import StrEnum
 from typing import Any
 
+from sqlalchemy import ColumnElement
 from sqlmodel import Session, col, delete, select
 
 from baseliner.journal import Outcome
 from baseliner.language import translatable
 from baseliner.study.rows import insert_all, read_all
-from baseliner.study.schema import Attempt, Model, ModelAttempt, Task, Verdict, now_us
+from baseliner.study.schema import Attempt, Model, ModelAttempt, Task, TaskRevision, Verdict, now_us
 
 AnyAttempt = Attempt | ModelAttempt
 
@@ -33,6 +35,11 @@ class Source(StrEnum):
 _RANK: dict[str, int] = {source: rank for rank, source in enumerate(Source)}
 BY_PEOPLE = (Source.SECOND, Source.PERSON, Source.ADJUDICATOR)
 COPIED = "an equal answer has this verdict"
+"""The reason of a copy. Studies hold this very text, so it cannot be reworded."""
+
+
+def is_copy(verdict: Verdict) -> bool:
+    return verdict.reason == COPIED
 
 
 def new_verdict(
@@ -53,26 +60,53 @@ def new_verdict(
 
 def current_verdicts(session: Session) -> dict[str, list[Verdict]]:
     """By attempt, oldest first. A verdict falls when the reference that it judged is corrected."""
-    current = select(Task.reference_version).where(Task.task_id == Verdict.task_id)
+    version = select(Task.reference_version).where(Task.task_id == Verdict.task_id)
+    present = version.scalar_subquery()
     regraded = select(ModelAttempt.attempt_id).join(Model).where(Model.regraded)
     by_attempt = defaultdict(list)
     for each in read_all(
         session,
         Verdict,
-        col(Verdict.reference_version).in_([0, current.scalar_subquery()]),
+        col(Verdict.reference_version).in_([0, present]),
         (col(Verdict.source) != Source.IMPORTED) | col(Verdict.attempt_id).not_in(regraded),
     ):
         by_attempt[each.attempt_id].append(each)
+    for each in _still_correct(session, col(Verdict.reference_version) != present):
+        insort(by_attempt[each.attempt_id], each, key=lambda it: it.verdict_id or 0)
     return {
         key: _without_idle_copies(own) if len(own) > 1 else own for key, own in by_attempt.items()
     }
+
+
+def _still_correct(session: Session, is_earlier: ColumnElement[bool]) -> Iterator[Verdict]:
+    """What people found correct stays so where the task has only gained accepted answers."""
+    versions = select(TaskRevision, Task.accepted).where(
+        TaskRevision.task_id == Task.task_id,
+        TaskRevision.reference == Task.reference,
+        TaskRevision.reference_version != Task.reference_version,
+    )
+    narrower = {
+        (old.task_id, old.reference_version)
+        for old, accepted in session.exec(versions)
+        if set(old.accepted) <= set(accepted)
+    }
+    if not narrower:
+        return
+    earlier = defaultdict(list)
+    for each in read_all(session, Verdict, is_earlier, col(Verdict.source).in_(BY_PEOPLE)):
+        earlier[each.attempt_id].append(each)
+    for own in earlier.values():
+        stood = standing_among([it for it in own if (it.task_id, it.reference_version) in narrower])
+        # Nobody may have disputed it, or taken it back, under any other version.
+        if stood and stood.correct and stood is standing_among(own):
+            yield stood
 
 
 def _without_idle_copies(verdicts: list[Verdict]) -> list[Verdict]:
     """A copy of a person's verdict only fills in where the answer's own file has none."""
     imported = [each.correct for each in verdicts if each.source == Source.IMPORTED]
     if imported and imported[-1] is not None:
-        return [each for each in verdicts if each.reason != COPIED]
+        return [each for each in verdicts if not is_copy(each)]
     return verdicts
 
 

@@ -24,7 +24,7 @@ from baseliner.study import Study
 from baseliner.study.audit import Action, note
 from baseliner.study.backups import Occasion
 from baseliner.study.rows import insert_all
-from baseliner.study.schema import Model, ModelAttempt, Task, Verdict
+from baseliner.study.schema import Decision, Model, ModelAttempt, Task, Verdict
 from baseliner.tables import ReadOptions, id_key
 from baseliner.tasks import all_tasks
 
@@ -123,13 +123,13 @@ def _store(
     insert_all(session, ModelAttempt, rows)
     reopened = import_verdicts(session, verdicts, rescored=rescored)
     marks = [None if attempt_id in reopened else correct for attempt_id, _, correct in verdicts]
-    n_tasks = len({row["task_id"] for row in rows})
+    live = {task.task_id for task in tasks.values() if task.decision != Decision.RETIRE}
     return Imported(
         name=run.name,
         n_answers=len(marks),
         n_correct=marks.count(True),
         n_without_verdict=marks.count(None),
-        n_missing_tasks=len(tasks) - n_tasks,
+        n_missing_tasks=len(live - {row["task_id"] for row in rows}),
         unknown_tasks=unknown,
         replaced=bool(earlier),
         notes=[*run.notes, *reopened_lines(len(reopened))],

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from enum import StrEnum, auto
 from typing import NamedTuple
 
-from baseliner.counting import NotCounted, tells_of_the_task
-from baseliner.journal import Outcome
+from baseliner.counting import NotCounted
 from baseliner.language import tr
 from baseliner.oversight.overview import Overview
 from baseliner.oversight.progress import Status
@@ -101,10 +100,7 @@ def _running(overview: Overview) -> Iterator[Advice]:
         text = tr("Keep or retire the tasks that failed a check or are being revised: {tasks}.")
         yield Advice(Step.DECIDE, text.format(tasks=some_of(undecided, limit=5)))
     has_open_checks = overview.is_being_checked or any(
-        tells_of_the_task(each)
-        and each.attempt.outcome == Outcome.ANSWERED
-        and each.correct is None
-        for each in overview.findings.attempts
+        each.is_undecided_check for each in overview.findings.attempts
     )
     has_people = not all(each.participant.validator for each in overview.people)
     if has_people and overview.open_slots and not (undecided or has_open_checks):

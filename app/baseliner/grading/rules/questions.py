@@ -10,14 +10,29 @@ from baseliner.grading.rules.units import Unit, units_by_name
 
 
 class Question(Statement):
-    def __init__(self, text: str) -> None:
-        super().__init__(text)
-        self.asks_order = self._has(vocabulary.ASKS_ORDER)
-        self.asks_year = self._has(vocabulary.ASKS_YEAR)
-        self.asks_amount = self._has(vocabulary.ASKS_AMOUNT) and not self.asks_year
-        self.names_an_era = self._has(vocabulary.NAMES_AN_ERA)
-        self.asks_version = self._has(vocabulary.ASKS_VERSION)
-        self.asks_spelling = self._has(vocabulary.ASKS_SPELLING)
+    @cached_property
+    def asks_order(self) -> bool:
+        return self._has(vocabulary.ASKS_ORDER)
+
+    @cached_property
+    def asks_year(self) -> bool:
+        return self._has(vocabulary.ASKS_YEAR)
+
+    @cached_property
+    def asks_amount(self) -> bool:
+        return self._has(vocabulary.ASKS_AMOUNT) and not self.asks_year
+
+    @cached_property
+    def names_an_era(self) -> bool:
+        return self._has(vocabulary.NAMES_AN_ERA)
+
+    @cached_property
+    def asks_version(self) -> bool:
+        return self._has(vocabulary.ASKS_VERSION)
+
+    @cached_property
+    def asks_spelling(self) -> bool:
+        return self._has(vocabulary.ASKS_SPELLING)
 
     def _has(self, pattern: str) -> bool:
         return bool(compiled(pattern).search(self.text))

@@ -68,10 +68,3 @@ def same_spelling(one: Sequence[str], other: Sequence[str]) -> bool:
 def _joined(words: Sequence[str]) -> str:
     """North east is northeast, but 1 2 is not 12, nor "Maria N" "Marian"."""
     return "".join(word if word.isalpha() and len(word) > 1 else f" {word} " for word in words)
-
-
-def same_answer_key(answer: str) -> str:
-    """Equal for answers that no grader could judge differently."""
-    folded = fold(answer)
-    # Only spaces go, where they cannot matter: marks may be what the question asks about.
-    return compiled(rf"(?<=[{HAN}]) | (?=[{HAN},])|(?<=\D,) ").sub("", folded)
