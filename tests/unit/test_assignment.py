@@ -1,13 +1,17 @@
 import pytest
 
-from baseliner.assignment import assign, reassign
+from baseliner.assignment import Room, assign, reassign
 from baseliner.collection import collect, import_attempts
+from baseliner.conditions import Condition
+from baseliner.counting import choose_attempt
+from baseliner.counting.claims import list_claims, rule_on_claims
 from baseliner.errors import BaselinerError
+from baseliner.journal import Claim
 from baseliner.packing import write_kits
-from baseliner.participants import add_participants
+from baseliner.participants import add_participants, exclude
 from baseliner.simulation import simulate
 from baseliner.tasks import import_tasks
-from support.studies import exported, kit_for, make_study, play, task_sheet, write_csv
+from support.studies import exported, kit_for, make_study, play, sitting_of, task_sheet, write_csv
 
 
 def places(study):
@@ -71,3 +75,32 @@ def test_no_kit_is_written_for_a_slot_that_the_design_dropped(tmp_path):
     settings = study.folder / "study.toml"
     settings.write_text(settings.read_text().replace("= 3", "= 2"))
     assert len(write_kits(study, tmp_path / "kits")) == 2
+
+
+def test_a_slot_is_lost_when_the_claim_of_its_chosen_rival_is_upheld(tmp_path):
+    study = make_study(tmp_path, 1, 1, 1)
+    kit = kit_for(study)
+    for has_seen_it in (True, False):
+        with sitting_of(study, kit) as (sitting, _):
+            sitting.start_next()
+            if has_seen_it:
+                sitting.claim(Claim.SEEN, "last week")
+            sitting.submit("an answer")
+    (claim,) = list_claims(study)
+    choose_attempt(study, claim["attempt_id"], "the first")
+    rule_on_claims(study, claim["attempt_id"], False, "another task")
+    assert not reassign(study).handed_over
+    rule_on_claims(study, claim["attempt_id"], True, "it was this one")
+    assert [each.participant_id for each in reassign(study, room=Room(1)).added] == ["P002"]
+
+
+def test_handing_over_slots_of_several_conditions_reports_the_one_seed_that_it_used(tmp_path):
+    study = make_study(tmp_path, 2, 4, 1, settings="tasks_per_participant = 1")
+    add_participants(study, 2, validator=True)
+    assign(study, condition=Condition.WEB_ONLY)
+    add_participants(study, 1, validator=True)
+    for person in {places(study)[0][0], "P005"}:
+        exclude(study, person, "a test")
+    done = reassign(study)
+    assert {each.condition for each in done.added} == {Condition.BASELINE, Condition.WEB_ONLY}
+    assert {each.seed for each in done.added} == {done.seed}

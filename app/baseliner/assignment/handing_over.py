@@ -9,6 +9,7 @@ from baseliner.assignment.bars import Bars, bars_of
 from baseliner.assignment.filling import Assigned, Room, fill
 from baseliner.counting import NotCounted, Placed, standings
 from baseliner.errors import BaselinerError
+from baseliner.grading import standing_verdicts
 from baseliner.journal import Outcome
 from baseliner.language import tr
 from baseliner.participants import all_participants, find_participant
@@ -18,9 +19,9 @@ from baseliner.study.audit import Action, note
 from baseliner.study.schema import Assignment, Decision, Origin, Participant, now_us
 from baseliner.tables import id_key
 from baseliner.tasks import all_tasks
-from baseliner.validation import Vetted, vetted_tasks
+from baseliner.validation import Vetted, vet
 
-_WILL_NOT_COUNT = (NotCounted.CLAIM_UPHELD, NotCounted.EXCLUDED)
+_WILL_NOT_COUNT = (NotCounted.CLAIM_UPHELD, NotCounted.EXCLUDED, NotCounted.NOT_CHOSEN)
 
 
 def reassign(
@@ -38,24 +39,22 @@ def reassign(
             select(Assignment).where(col(Assignment.handed_over_us).is_(None))
         ).all()
         if participant_id is None:
-            people = all_participants(session)
-            vetted = vetted_tasks(session, study.settings)
-            given_up = lost_slots(
-                held, attempts, people, bars_of(all_tasks(session), people), vetted
-            )
+            tasks, people = all_tasks(session), all_participants(session)
+            vetted = vet(session, study.settings, tasks, attempts, standing_verdicts(session))
+            given_up = lost_slots(held, attempts, people, bars_of(tasks, people), vetted)
         else:
             given_up = _of_one_person(session, participant_id, task_ids, held, attempts)
         for each in given_up:
             each.handed_over_us = now_us()
         for person in dict.fromkeys(each.participant_id for each in given_up):
-            tasks = [each.task_id for each in given_up if each.participant_id == person]
-            note(session, Action.REASSIGNED, person, tasks=tasks)
+            theirs = [each.task_id for each in given_up if each.participant_id == person]
+            note(session, Action.REASSIGNED, person, tasks=theirs)
         session.flush()
         conditions = sorted({each.condition for each in given_up})
         room, done = room or Room(), Assigned([], seed or 0, [], [], given_up)
         for condition in conditions:
             more = fill(study, session, seed, room, progress, condition)
-            room = replace(room, newcomers=0)
+            room, seed = replace(room, newcomers=0), more.seed
             done = replace(more, added=done.added + more.added, handed_over=given_up)
         return done
 

@@ -7,7 +7,7 @@ from sqlmodel import Session
 
 from baseliner.conditions import Condition
 from baseliner.ids import new_id
-from baseliner.study.rows import fields_of, insert_all, read_all, stand_in
+from baseliner.study.rows import insert_tuples, read_all, stand_in
 from baseliner.study.schema import Assignment, Task
 
 
@@ -58,7 +58,8 @@ class Ledger:
         return assignment
 
     def save(self) -> None:
-        insert_all(self._session, Assignment, list(map(fields_of, self._unsaved)))
+        self._session.flush()
+        insert_tuples(self._session, Assignment, list(map(tuple, self._unsaved)))
         self._unsaved.clear()
 
     def _is_held(self, assignment: Assignment) -> bool:
