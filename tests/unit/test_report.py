@@ -224,6 +224,14 @@ def test_imported_attempts_claim_nothing_and_round_half_up(tmp_path):
         assert claim not in text
 
 
+def test_an_untimed_correct_attempt_leaves_out_the_time_budget_and_says_why(tmp_path):
+    study = make_study(tmp_path, 1, per_task=2)
+    header = ["participant_id", "task_id", "answer", "correct", "time_s"]
+    rows = [header, ["P1", 1, "a", 1, ""], ["P2", 1, "b", 0, 60]]
+    import_attempts(study, write_csv(tmp_path / "a.csv", rows))
+    assert "as it needs every correct attempt's time." in words_of(page(full_analysis(study)))
+
+
 def test_undecided_answers_give_bounds_and_no_baseline(tmp_path):
     study = imported(tmp_path, 2, 5, verdict=lambda task, slot: "" if task + slot == 1 else 1)
     text = words_of(page(full_analysis(study)))

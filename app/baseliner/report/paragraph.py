@@ -163,8 +163,7 @@ def losses(analysis: Analysis) -> str:
     }
     return sentences(
         f"Of {count(facts.n_enrolled, 'participant')} enrolled, {facts.n_dropped_out:,} dropped "
-        "out, "
-        f"{facts.n_withdrew:,} withdrew and {facts.n_excluded:,} "
+        f"out, {facts.n_withdrew:,} withdrew and {facts.n_excluded:,} "
         f"{'was' if facts.n_excluded == 1 else 'were'} excluded."
         if facts.n_dropped_out or facts.n_withdrew or facts.n_excluded
         else "No participant is recorded as having dropped out, withdrawn or been excluded.",
@@ -203,9 +202,8 @@ def result(analysis: Analysis) -> str:
     if analysis.baseline:
         return (
             f"The human baseline is {in_prose(analysis.baseline.accuracy)}: the mean share of "
-            "correct "
-            f"attempts over complete tasks ({summary.n_complete_tasks:,} of {summary.n_tasks:,}), "
-            "which have all their attempts in and judged."
+            f"correct attempts over complete tasks ({summary.n_complete_tasks:,} of "
+            f"{summary.n_tasks:,}), which have all their attempts in and judged."
         )
     if not summary.accuracy_bounds:
         return "There is no human baseline yet, as no task has all its attempts."

@@ -84,13 +84,9 @@ def _follow(client: httpx.Client, url: str, policy: Policy) -> tuple[LinkState, 
             # It may be this computer's connection, so it is no proof.
             return LinkState.DOUBTFUL, str(error) or type(error).__name__
         if onward is None:
-            state = (
-                LinkState.DEAD
-                if status in _GONE
-                else LinkState.DOUBTFUL
-                if status >= 400
-                else LinkState.ALIVE
-            )
+            if status < 400:
+                return LinkState.ALIVE, f"HTTP {status}"
+            state = LinkState.DEAD if status in _GONE else LinkState.DOUBTFUL
             return state, f"HTTP {status}"
         url = str(onward.url)
     return LinkState.DOUBTFUL, "too many redirects"

@@ -64,8 +64,7 @@ def conduct(analysis: Analysis) -> Iterator[Block]:
     yield from measures(
         "study",
         "The study in numbers. A task is complete when each of its slots has a counted attempt "
-        "with "
-        "a verdict. Those who withdrew are left out of every other figure.",
+        "with a verdict. Those who withdrew are left out of every other figure.",
         {name: number(n) for name, n in counts.items()},
     )
     yield from table(

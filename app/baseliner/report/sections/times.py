@@ -63,8 +63,9 @@ def times(analysis: Analysis) -> Iterator[Block]:
     )
     yield from _budgets(found)
     if analysis.baseline and found.overall.n_attempts and not found.budgets:
-        yield "Accuracy within a time budget is not given, as it needs every correct attempt's "
-        "time."
+        yield (
+            "Accuracy within a time budget is not given, as it needs every correct attempt's time."
+        )
 
 
 def _participants(analysis: Analysis) -> Iterator[Block]:
