@@ -6,18 +6,23 @@ from threading import Event
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QLabel
+from PySide6.QtWidgets import QApplication, QCheckBox, QLabel
 
 from baseliner.collection import collect, import_attempts
 from baseliner.grading.answers import list_items
+from baseliner.grading.by_model import ask_judge
 from baseliner.grading.sheets import read_sheet
 from baseliner.journal import Claim, Kind
+from baseliner.models import import_models
+from baseliner.study.editing import change_settings
+from baseliner.tasks import edit_task
 from baseliner.ui.coordinator.listing import Listing
 from baseliner.ui.coordinator.sidebar import Place
 from baseliner.ui.participant import ParticipantWindow
 from baseliner.ui.start import StartWindow
 from support.coordinating import LEFT, Coordinator, cells
 from support.driving import Driver
+from support.judge_server import JudgeServer, saying
 from support.studies import (
     Exported,
     exported,
@@ -360,3 +365,65 @@ def test_a_second_graders_verdict_is_hidden_until_the_main_grader_has_judged(coo
     me.click("← Back")
     me.see("Now: Graders differ")
     me.wait(lambda: list_items(study)[0].is_disputed)
+
+
+def test_rescored_files_and_a_new_judge_replace_earlier_verdicts(coordinate, tmp_path):
+    study = make_study(tmp_path, 1, per_task=2)
+    header = ["participant_id", "task_id", "answer", "correct"]
+    table = write_csv(tmp_path / "a.csv", [header, ["P1", 1, "apple", 1], ["P2", 1, "pear", ""]])
+    model = write_csv(tmp_path / "m.csv", [header[1:], [1, "plum", 1]])
+    import_attempts(study, table)
+    import_models(study, model)
+    edit_task(study, "1", {"reference": "a fruit"})
+    me = coordinate(study.folder)
+
+    def tick_rescored():
+        (box,) = me.wait(lambda: me.shown(QCheckBox))
+        box.click()
+
+    me.go(Place.COLLECT)
+    me.drop(table)
+    me.see("Not taken: the verdicts on 1 answer")
+    tick_rescored()
+    me.click("Import")
+    me.go(Place.RESULTS)
+    me.drop(model)
+    tick_rescored()
+    me.click("Import")
+    me.see("1 correct by the file")
+    me.click("OK")
+
+    verdict = "wrong"
+    with JudgeServer(lambda request: saying(request.opinion(verdict))) as server:
+        change_settings(study, {"judge.url": server.endpoint.url, "judge.model": "first"})
+        ask_judge(study)
+        verdict = "correct"
+        change_settings(study, {"judge.model": "second"})
+        me.wait(lambda: me.window.office.overview.findings.settings.judge.model == "second")
+        me.see("Human baseline: 50.00%")
+        me.go(Place.GRADING)
+        me.click("Ask the LLM judge…")
+        me.click("Replace an earlier judge's verdicts")
+        me.see("The judge decided 1 answer")
+        me.click("OK")
+    assert exported(study).summary["accuracy"] == 1
+
+
+def test_a_sheet_goes_to_a_second_grader_and_comes_back(coordinate, tmp_path):
+    study = make_study(tmp_path, 1, per_task=1)
+    table = [["participant_id", "task_id", "answer"], ["P1", 1, "apple"]]
+    import_attempts(study, write_csv(tmp_path / "a.csv", table))
+    me = coordinate(study.folder)
+    me.go(Place.GRADING)
+    me.choose("Second grader", "Write a sheet for a second grader…")
+    me.pick(sheet := tmp_path / "sheet.csv")
+    me.click("OK")
+    write_csv(sheet, [["item", "verdict"], [read_csv(sheet)[0]["item"], 1]])
+    me.choose("Second grader", "Read a sheet back…")
+    me.pick(sheet)
+    me.type("Name", "B")
+    me.click("Read")
+    me.see("Took verdicts on 1 answer")
+    me.choose("Second grader", "Agreement")
+    me.see("No answer has verdicts from two graders yet")
+    me.click("OK")

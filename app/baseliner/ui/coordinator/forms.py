@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import (
+    QCheckBox,
     QDialog,
     QFileDialog,
     QFormLayout,
@@ -73,6 +74,10 @@ def text_box(text: str = "") -> QPlainTextEdit:
     return QPlainTextEdit(text, readOnly=True, tabChangesFocus=True)
 
 
+def rescored_box() -> QCheckBox:
+    return QCheckBox(tr("Rescored: the file's verdicts rest on the corrected references"))
+
+
 def report(parent: QWidget, title: str, lines: Sequence[str], folder: Path | None = None) -> None:
     text = "\n\n".join(lines)
     if len(text) < _SHORT and text.count("\n") < 10:
@@ -119,6 +124,7 @@ def ask_form(
     action: str,
     submit: Callable[[dict[str, str], Sheet], object],
     width: int = 560,
+    below: Sequence[Part] = (),
 ) -> None:
     """It stays open, with what was typed, until `submit` accepts it."""
     form, boxes = QFormLayout(), dict[str, QLineEdit | QPlainTextEdit]()
@@ -144,7 +150,8 @@ def ask_form(
         now = {key: entries[key].text if it == shown[key] else it for key, it in typed().items()}
         submit(now, sheet)
 
-    shown, sheet = typed(), Sheet(parent, title, label(text, "muted"), form, size=(width, 0))
+    shown = typed()
+    sheet = Sheet(parent, title, label(text, "muted"), form, *below, size=(width, 0))
     sheet.offer(sheet.cancel_button(), main := button(action, send, "primary"))
     main.setDefault(True)
 

@@ -15,7 +15,7 @@ from baseliner.progress import Progress
 from baseliner.tables import ROW_NUMBER, Column, Glimpse, ReadOptions
 from baseliner.ui import theme
 from baseliner.ui.background import Worker
-from baseliner.ui.coordinator.forms import Sheet, pick_file, text_box
+from baseliner.ui.coordinator.forms import Sheet, pick_file, rescored_box, text_box
 from baseliner.ui.coordinator.listing import Col, Listing
 from baseliner.ui.coordinator.office import Office
 from baseliner.ui.widgets import button, column, label, row, scrolling
@@ -39,6 +39,8 @@ class Intake(NamedTuple):
     glimpse: Callable[[Path, ReadOptions], Glimpse]
     preview: Callable[[Path, ReadOptions], Outlook]
     take: Callable[[Path, ReadOptions, Progress], list[str]]
+    rescored: "Intake | None" = None
+    """The same, for a table whose verdicts were given again after references were corrected."""
 
 
 def import_table(office: Office, intake: Intake, path: Path | None = None) -> None:
@@ -95,6 +97,9 @@ class Importer(Sheet):
             (self.changes, 3),
             spacing=6,
         )
+        if intake.rescored:
+            right.addWidget(rescored := rescored_box())
+            rescored.toggled.connect(partial(self._on_rescored, intake))
         body = row(mapping, (right, 1), spacing=16)
         super().__init__(office.window, f"{intake.title}: {path.name}", (body, 1), size=(1150, 700))
         self._worker = Worker(self)
@@ -112,6 +117,10 @@ class Importer(Sheet):
         )
         self.take = button(tr("Import"), self._take, "primary")
         self.offer(self.cancel_button(), self.take)
+        self._look(self._options)
+
+    def _on_rescored(self, usual: Intake, is_ticked: bool) -> None:
+        self._intake = usual.rescored if is_ticked and usual.rescored else usual
         self._look(self._options)
 
     def _on_mapped(self, changed: QComboBox, _: int) -> None:

@@ -81,11 +81,14 @@ def roster_of_people(study: Study) -> Intake:
     )
 
 
-def attempt_table(study: Study, condition: Condition | None = None) -> Intake:
+def attempt_table(
+    study: Study, condition: Condition | None = None, *, rescored: bool = False
+) -> Intake:
     def lines(path: Path, options: ReadOptions, *, dry_run: bool) -> list[str]:
-        return imported_lines(
-            collection.import_attempts(study, path, options, dry_run=dry_run, condition=condition)
+        found = collection.import_attempts(
+            study, path, options, rescored=rescored, dry_run=dry_run, condition=condition
         )
+        return imported_lines(found)
 
     return Intake(
         tr("Import attempts"),
@@ -94,4 +97,5 @@ def attempt_table(study: Study, condition: Condition | None = None) -> Intake:
         lambda path, options: glimpse(path, attempt_sheet.COLUMNS, options),
         lambda path, options: Outlook(lines(path, options, dry_run=True)),
         lambda path, options, _: lines(path, options, dry_run=False),
+        None if rescored else attempt_table(study, condition, rescored=True),
     )

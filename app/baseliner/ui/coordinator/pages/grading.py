@@ -1,7 +1,7 @@
 """The queue of answers that need a person. It is worked by keyboard, and shows no names."""
 
+from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent, QKeySequence, QShortcut
@@ -9,31 +9,28 @@ from PySide6.QtWidgets import QComboBox
 
 from baseliner.grading import Source, grade, judge_item, wording
 from baseliner.grading.answers import Item, list_items
-from baseliner.grading.sheets import Which, read_sheet, write_sheet
+from baseliner.grading.sheets import Which
 from baseliner.language import tr, translatable
 from baseliner.oversight import Overview
 from baseliner.oversight.next_steps import Step
-from baseliner.phrases import count
-from baseliner.progress import Progress
-from baseliner.study import Study
 from baseliner.study.audit import user_name
-from baseliner.ui.coordinator.forms import (
-    Entry,
-    Sheet,
-    ask_form,
-    pick_file,
-    pick_new_file,
-    text_box,
-)
+from baseliner.ui.coordinator import other_graders
+from baseliner.ui.coordinator.forms import text_box
 from baseliner.ui.coordinator.office import Office
 from baseliner.ui.coordinator.pages.page import Actions, Page, menu_button
-from baseliner.ui.dialogs import confirm
 from baseliner.ui.widgets import button, column, excerpt, frame, label, progress_bar, row
 
 _MARKS = {
     True: translatable("Correct"),
     False: translatable("Wrong"),
     None: translatable("Undecided"),
+}
+_QUEUES: dict[str, Callable[[Item], bool]] = {
+    translatable("Undecided"): lambda item: item.waits,
+    translatable("Graders differ"): lambda item: item.is_disputed,
+    translatable("Decided by the LLM judge"): lambda item: item.rests_on_judge,
+    translatable("Judged only by a second grader"): lambda item: item.is_unchecked,
+    translatable("All answers"): lambda _: True,
 }
 
 
@@ -46,15 +43,7 @@ class GradingPage(Page):
         self._at, self._marks = 0, dict[str, bool | None]()
         self.which = QComboBox()
         self.which.setAccessibleName(tr("Which answers"))
-        self.which.addItems(
-            [
-                tr("Undecided"),
-                tr("Graders differ"),
-                tr("Decided by the LLM judge"),
-                tr("Judged only by a second grader"),
-                tr("All answers"),
-            ]
-        )
+        self.which.addItems([tr(name) for name in _QUEUES])
         self.which.activated.connect(self.load)
         self.question, self.reference, self.answer = boxes = text_box(), text_box(), text_box()
         for box, name in zip(boxes, (tr("Question"), tr("Reference"), tr("Answer")), strict=True):
@@ -87,14 +76,13 @@ class GradingPage(Page):
         )
         self._empty = label(role="muted")
         self._empty.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        write = partial(other_graders.ask_to_write_sheet, office)
         second: Actions = {
-            tr("Write a sheet for a second grader…"): partial(self._write_sheet, Which.OPEN),
-            tr("Write a sheet of all answers…"): partial(self._write_sheet, Which.ALL),
-            tr("Write a sheet for an adjudicator…"): partial(self._write_sheet, Which.DISPUTED),
-            tr("Read a sheet back…"): partial(
-                pick_file, self, tr("A filled sheet"), "", self._read_sheet
-            ),
-            tr("Agreement"): self._show_agreement,
+            tr("Write a sheet for a second grader…"): partial(write, Which.OPEN),
+            tr("Write a sheet of all answers…"): partial(write, Which.ALL),
+            tr("Write a sheet for an adjudicator…"): partial(write, Which.DISPUTED),
+            tr("Read a sheet back…"): lambda: other_graders.ask_to_read_sheet(office, self._say),
+            tr("Agreement"): partial(other_graders.show_agreement, office),
         }
         actions = [
             button(tr("Grade by rule"), self._grade, icon="check-all"),
@@ -125,18 +113,13 @@ class GradingPage(Page):
         self._grade()
 
     def load(self) -> None:
-        def fits(item: Item) -> bool:
-            return (item.waits, item.is_disputed, item.rests_on_judge, item.is_unchecked, True)[
-                which
-            ]
-
         def show(items: list[Item]) -> None:
             shown = self.items[self._at].item_id if self._at < len(self.items) else None
             self.items, self._marks = items, {}
             self._at = next((at for at, each in enumerate(items) if each.item_id == shown), 0)
             self._show_item()
 
-        which = self.which.currentIndex()
+        fits = list(_QUEUES.values())[self.which.currentIndex()]
         self.office.read_after_changes(lambda study: list(filter(fits, list_items(study))), show)
         self.setFocus()
 
@@ -210,72 +193,4 @@ class GradingPage(Page):
         self.load()
 
     def _ask_judge(self) -> None:
-        def job(progress: Progress) -> list[str]:
-            from baseliner.grading.by_model import ask_judge
-
-            return wording.judging_lines(ask_judge(self.office.study, progress))
-
-        def tell(lines: list[str]) -> None:
-            self.load()
-            self.office.tell(tr("LLM judge"), lines)
-
-        judge = self.overview.findings.settings.judge
-        run = partial(self.office.work, tr("Asking the judge"), job, tell)
-        if judge.url and judge.model:
-            text = tr(
-                "Undecided answers, with their questions and references, are sent to {model} at "
-                "{url}."
-            )
-            confirm(
-                self,
-                tr("Ask the LLM judge?"),
-                text.format(model=judge.model, url=judge.url),
-                tr("Ask"),
-                run,
-            )
-        else:
-            run()  # It says what is missing.
-
-    def _write_sheet(self, which: Which) -> None:
-        def write(path: Path) -> None:
-            def tell(n_items: int) -> None:
-                text = tr("Wrote {answers} to {path}. Ask for 1 or 0 in the verdict column.")
-                self.office.tell(
-                    tr("Second grader"),
-                    [text.format(answers=count(n_items, tr("answer")), path=path)],
-                    path.parent,
-                )
-
-            self.office.work(
-                tr("Writing the sheet"), lambda _: write_sheet(self.office.study, path, which), tell
-            )
-
-        pick_new_file(self, tr("Second grader"), "answers.xlsx", write)
-
-    def _read_sheet(self, path: Path) -> None:
-        def read(typed: dict[str, str], sheet: Sheet) -> None:
-            def job(study: Study) -> list[str]:
-                return wording.read_back_lines(read_sheet(study, path, typed["by"]))
-
-            def done(lines: list[str]) -> None:
-                sheet.accept()
-                self._say(lines)
-
-            self.office.change(job, done, sheet.show_problem)
-
-        ask_form(
-            self,
-            tr("A filled sheet"),
-            tr("Say who filled the sheet in."),
-            {"by": Entry(tr("Name"))},
-            tr("Read"),
-            read,
-        )
-
-    def _show_agreement(self) -> None:
-        def lines(study: Study) -> list[str]:
-            from baseliner.grading.agreement import agreement_of
-
-            return wording.agreement_lines(agreement_of(list_items(study)))
-
-        self.office.read(lines, partial(self.office.tell, tr("Agreement")))
+        other_graders.ask_to_use_judge(self.office, self.load)

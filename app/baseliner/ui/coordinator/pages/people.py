@@ -69,9 +69,7 @@ class PeoplePage(Page):
         for_one = row(
             people.search_box(),
             None,
-            people.action(
-                tr("Role…"), self._toggle_validator, lambda each: each.status not in _GONE
-            ),
+            people.action(tr("Role…"), self._choose_role, lambda each: each.status not in _GONE),
             people.action(
                 tr("Edit…"), self._edit, lambda each: each.status not in _GONE, on_enter=True
             ),
@@ -145,7 +143,7 @@ class PeoplePage(Page):
         text = tr("Names and contacts stay in the study. Everything else uses the pseudonym.")
         ask_form(self, _id(person), text, entries, tr("Save"), save)
 
-    def _toggle_validator(self, person: Person) -> None:
+    def _choose_role(self, person: Person) -> None:
         def set_to(validator: bool) -> None:
             self.office.change(
                 lambda study: edit_participant(study, _id(person), validator=validator)

@@ -21,7 +21,15 @@ from baseliner.oversight.next_steps import Step
 from baseliner.phrases import percent, signed
 from baseliner.progress import Progress
 from baseliner.study import Study
-from baseliner.ui.coordinator.forms import Entry, Sheet, ask_form, choose, pick_file, pick_folder
+from baseliner.ui.coordinator.forms import (
+    Entry,
+    Sheet,
+    ask_form,
+    choose,
+    pick_file,
+    pick_folder,
+    rescored_box,
+)
 from baseliner.ui.coordinator.listing import Col, Listing
 from baseliner.ui.coordinator.office import Office
 from baseliner.ui.coordinator.pages.page import Page, say_in, tabs
@@ -118,22 +126,22 @@ class ResultsPage(Page):
             def job(study: Study) -> list[str]:
                 from baseliner.models import import_models
 
-                return [
-                    "\n".join(each.lines)
-                    for each in import_models(study, path, typed["name"].strip() or None)
-                ]
+                found = import_models(study, path, name, rescored=is_rescored)
+                return ["\n".join(each.lines) for each in found]
 
             def done(lines: list[str]) -> None:
                 sheet.accept()
                 self.office.tell(tr("Models"), lines)
 
+            name, is_rescored = typed["name"].strip() or None, rescored.isChecked()
             self.office.change(job, done, sheet.show_problem)
 
         text = tr(
             "Leave the name empty to take it from the file. Importing a name again replaces its "
             "answers."
         )
-        ask_form(self, path.name, text, {"name": Entry(tr("Model"))}, tr("Import"), take)
+        entries, rescored = {"name": Entry(tr("Model"))}, rescored_box()
+        ask_form(self, path.name, text, entries, tr("Import"), take, below=[rescored])
 
     def _setter(self, model: "Compared", **changes: bool) -> Callable[[], None]:
         from baseliner.models import change_model
