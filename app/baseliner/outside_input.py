@@ -46,7 +46,3 @@ def main() -> None:
         if now - before > 1:
             print(now - before - 1, flush=True)
         before = now
-
-
-if __name__ == "__main__":
-    main()

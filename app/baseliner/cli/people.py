@@ -143,8 +143,8 @@ def list_participants(folder: cli.StudyFolder, as_json: cli.AsJson = False) -> N
 def edit(
     folder: cli.StudyFolder,
     participant: Person,
-    name: Annotated[str | None, typer.Option(metavar="TEXT")] = None,
-    contact: Annotated[str | None, typer.Option(metavar="TEXT")] = None,
+    name: Annotated[str | None, typer.Option(metavar="TEXT", help="Their name.")] = None,
+    contact: Annotated[str | None, typer.Option(metavar="TEXT", help="How to reach them.")] = None,
     seen: Annotated[
         str | None, typer.Option(metavar="IDS", help="Tasks that they know already.")
     ] = None,

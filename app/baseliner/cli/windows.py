@@ -10,7 +10,7 @@ import typer
 
 from baseliner import __version__
 from baseliner.cli.app import StudyFolder, app, open_study
-from baseliner.cli.output import say
+from baseliner.cli.output import progress_bar, say
 from baseliner.errors import BaselinerError
 
 if TYPE_CHECKING:
@@ -121,6 +121,28 @@ def demo() -> None:
     from baseliner.ui.demo import run_demo
 
     run_demo()
+
+
+@app.command()
+def doctor(
+    out: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="The support file to write.  [default: in Documents]"),
+    ] = None,
+) -> None:
+    """Check that this computer can do a kit, and write a support file with no study content."""
+    from baseliner.doctor import Status, default_support_file, examine, write_support_file
+
+    if not _has_screen():
+        os.environ["QT_QPA_PLATFORM"] = "offscreen"
+        say("There is no screen (DISPLAY is unset), so these checks ran without one.")
+    with progress_bar("Checking") as progress:
+        checks = examine(progress)
+    for check in checks:
+        say(str(check))
+    say(f"Support file: {write_support_file(out or default_support_file(), checks)}")
+    if failed := [check.topic for check in checks if check.status == Status.FAILED]:
+        raise BaselinerError(f"These checks failed: {', '.join(failed)}.")
 
 
 def _has_screen() -> bool:

@@ -13,6 +13,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
 from typing import TypeVar, cast
 
+from baseliner.children import ISOLATION, NO_CONSOLE, command_for
 from baseliner.errors import BaselinerError, describe
 from baseliner.language import recordable
 from baseliner.progress import Progress
@@ -55,16 +56,16 @@ def _start(job: object) -> subprocess.Popen[bytes]:
         pickle.dump(job, request)
         request.seek(0)
         return subprocess.Popen(
-            [sys.executable, "-P", "-c", f"from {__name__} import serve; serve()"],
+            command_for(ISOLATION),
             stdin=request,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
             env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
-            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+            creationflags=NO_CONSOLE,
         )
 
 
-def serve() -> None:
+def main() -> None:
     """The child's side."""
     reported = 0
 

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem, QMenu
 
 from baseliner.language import LANGUAGES, current_language, tr, translatable
 from baseliner.ui import theme
+from baseliner.ui.help import help_button
 from baseliner.ui.widgets import button, column, excerpt, label, picture, row, tool_button
 
 
@@ -55,10 +56,7 @@ class Sidebar(QFrame):
         super().__init__()
         self.setProperty("role", "side")
         self.setFixedWidth(204)
-        self._title, self.places = (
-            label("Baseliner", "heading"),
-            QListWidget(),
-        )
+        self._title, self.places = label("Baseliner", "heading"), QListWidget()
         self.places.setIconSize(QSize(20, 20))
         self.places.setAccessibleName(tr("Pages"))
         self.places.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -71,9 +69,8 @@ class Sidebar(QFrame):
         self.language = button(LANGUAGES[other], switch, icon="translate")
         self._more = tool_button("dots-vertical", tr("More"), self._show_menu)
         heading = row(picture("movie-search", size=24), (self._title, 1), margin=4)
-        self.setLayout(
-            column(heading, (self.places, 1), row((self.language, 1), self._more), margin=10)
-        )
+        footer = row((self.language, 1), help_button("coordinator"), self._more, spacing=2)
+        self.setLayout(column(heading, (self.places, 1), footer, margin=10))
 
     @property
     def place(self) -> Place:

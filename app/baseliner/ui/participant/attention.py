@@ -1,10 +1,9 @@
 """Noticing input, in the window and outside it, for the heartbeats."""
 
-import sys
-
 from PySide6.QtCore import QEvent, QObject, QProcess, Qt, Signal
 from PySide6.QtGui import QGuiApplication, QWindow
 
+from baseliner.children import OUTSIDE_INPUT, command_for
 from baseliner.journal import Beat
 
 _INPUT = {
@@ -52,7 +51,8 @@ class Attention(QObject):
             counter.errorOccurred.connect(lambda _: self.monitoring.emit(False, "failed"))
             counter.finished.connect(self._on_finished)
             self._has_said_why = False
-            counter.start(sys.executable, ["-P", "-m", "baseliner.outside_input"])
+            program, *arguments = command_for(OUTSIDE_INPUT)
+            counter.start(program, arguments)
         elif not wanted and self._counter is not None:
             counter, self._counter, self._n_outside = self._counter, None, 0
             counter.blockSignals(True)

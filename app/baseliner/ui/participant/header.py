@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QFrame, QMenu
 from baseliner.language import LANGUAGES, current_language, tr
 from baseliner.sitting import Sitting, Step
 from baseliner.ui import theme
+from baseliner.ui.help import help_button
 from baseliner.ui.widgets import button, label, picture, progress_bar, row, tool_button
 
 
@@ -39,6 +40,7 @@ class Header(QFrame):
         self.language = button(
             LANGUAGES[other], partial(self.preferred.emit, "language", other), icon="translate"
         )
+        self.help = help_button()
         self.more = tool_button("dots-vertical", self.tr("More"), self._show_menu)
         self.alarm = label(self.tr("REVIEW KIT: holds answers"), "alarm", wrap=False, shrinks=False)
         parts = row(
@@ -47,7 +49,8 @@ class Header(QFrame):
             label(manifest.participant_id, "muted", wrap=False),
             self.alarm,
             None,
-            *(self.step, self._done, self.report, self.take_break, self.language, self.more),
+            *(self.step, self._done, self.report, self.take_break, self.language),
+            *(self.help, self.more),
             spacing=12,
         )
         parts.setContentsMargins(16, 0, 16, 0)
