@@ -1,5 +1,6 @@
 import json
 import shutil
+import signal
 import time
 from collections import Counter
 from contextlib import closing
@@ -7,11 +8,11 @@ from contextlib import closing
 import pytest
 
 from baseliner.kit import Kit
-from support.screen import Program, virtual_screen, wait_for
+from support.clips import make_clip
+from support.screen import GO, Program, virtual_screen, wait_for
+from support.session_bus import screen_saver
 from support.studies import Exported, kit_for, make_study, outside_data, run
 from support.web import BROWSER_SETTINGS, Web
-
-GO = "ctrl+Return"
 
 
 @pytest.fixture(scope="module")
@@ -24,14 +25,6 @@ def display():
 def web():
     with closing(Web()) as web:
         yield web
-
-
-def submit(program, answer):
-    program.xdotool("key", "ctrl+shift+a", "type", "--delay", "1", "--", answer)
-    program.xdotool("key", GO)
-    program.focus("Submit this answer")
-    program.press_until("answer_locked", GO)
-    program.focus()
 
 
 @pytest.mark.timeout(400)
@@ -69,7 +62,7 @@ def test_a_study_from_a_real_task_sheet_to_tiers(tmp_path, display, web):
                 program.press_until("page_loaded", "Return")
             reference = tasks[task.task_id]["reference"]
             typed.append(reference if number % 4 and reference.isascii() else "perhaps that")
-            submit(program, typed[-1])
+            program.submit(typed[-1])
             program.press_until("rated", "3", "4", "sleep", "0.2", "key", GO)
         wait_for(
             lambda: "20 tasks finished" in run("collect", study, tmp_path / "home" / "results")
@@ -109,10 +102,38 @@ def test_killing_the_program_rewinds_no_video_and_loses_no_answer(tmp_path, disp
         program.xdotool("type", "a search")
         program.press_until("page_loaded", "Return")
         assert program.window() == window, "the window was made anew when the browser opened"
-        submit(program, "reference 1")
+        program.submit("reference 1")
 
     shutil.rmtree(home / "results")
     with Program(kit, home, display, web) as program:
         wait_for(lambda: list(home.glob("results/*.blresults")))
     assert "1 task finished" in run("collect", study.folder, home / "results")
     assert "Marked 1 answer as correct" in run("grade", study.folder)
+
+
+def test_sleep_in_mid_video_skips_none_of_it(tmp_path, display, web):
+    """A stopped process is a sleep under which every clock runs on, as on Windows."""
+    clip = make_clip(tmp_path / "clip.mp4", seconds=6)
+    study = make_study(tmp_path, 1, 1, per_task=1, clip=clip, settings=BROWSER_SETTINGS)
+    with (
+        screen_saver(tmp_path) as (bus, calls),
+        Program(kit_for(study), tmp_path, display, web, DBUS_SESSION_BUS_ADDRESS=bus) as program,
+    ):
+        program.get_admitted()
+        program.press_until("question_shown", GO)
+        program.press_until("video_played", GO)
+        wait_for(lambda: program.events("video_progress") and calls)
+        program.process.send_signal(signal.SIGSTOP)
+        time.sleep(7)
+        seen = program.events("video_progress")[-1]["position_ms"]
+        program.process.send_signal(signal.SIGCONT)
+        wait_for(lambda: program.events("video_paused") or program.events("viewing_ended"))
+        assert not program.events("viewing_ended")
+        program.press_until("video_played", "space")
+        assert program.events("video_played")[-1]["position_ms"] - seen < 1000
+        wait_for(lambda: program.events("viewing_ended"))
+        positions = [each["position_ms"] for each in program.events("video_progress")]
+        assert positions == sorted(positions)
+        assert len(positions) > 6
+        wait_for(lambda: len(calls) == 4)
+        assert calls == ["Inhibit", "UnInhibit"] * 2

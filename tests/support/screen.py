@@ -13,6 +13,8 @@ import pytest
 
 from support.studies import command_line
 
+GO = "ctrl+Return"
+
 
 @contextmanager
 def virtual_screen(*options):
@@ -46,9 +48,9 @@ def wait_for(condition, seconds=40):
 
 
 class Program:
-    """`baseliner take`, on a laptop whose home folder is `home`."""
+    """`baseliner take`, or another command, on a laptop whose home folder is `home`."""
 
-    def __init__(self, kit, home, display, web, **env):
+    def __init__(self, kit, home, display, web, command=None, **env):
         self.home = home
         self.env = os.environ | {
             "DISPLAY": display,
@@ -57,7 +59,7 @@ class Program:
             "QTWEBENGINE_CHROMIUM_FLAGS": web.chromium_flags,
             **env,
         }
-        arguments = command_line("take", kit, "--results", home / "results")
+        arguments = command or command_line("take", kit, "--results", home / "results")
         self.process = subprocess.Popen(arguments, env=self.env, start_new_session=True)
 
     def __enter__(self):
@@ -81,10 +83,17 @@ class Program:
 
     def get_admitted(self):
         self.focus()
-        self.press_until("consented", "ctrl+Return")
+        self.press_until("consented", GO)
         time.sleep(1)
         self.xdotool("key", "space", "Tab", "space")
-        self.press_until("equipment_checked", "ctrl+Return")
+        self.press_until("equipment_checked", GO)
+
+    def submit(self, answer):
+        self.xdotool("key", "ctrl+shift+a", "type", "--delay", "1", "--", answer)
+        self.xdotool("key", GO)
+        self.focus("Submit this answer")
+        self.press_until("answer_locked", GO)
+        self.focus()
 
     def events(self, kind):
         (path,) = self.home.rglob("journal.sqlite")

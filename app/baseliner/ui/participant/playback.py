@@ -1,5 +1,7 @@
 """Playing a kit's video, and knowing how far it was really shown."""
 
+import time
+
 from PySide6.QtCore import QObject, QTimer, QUrl, Signal
 from PySide6.QtMultimedia import (
     QAudioOutput,
@@ -11,6 +13,7 @@ from PySide6.QtMultimedia import (
 )
 from PySide6.QtMultimediaWidgets import QVideoWidget
 
+from baseliner.journal import GAP_US
 from baseliner.kit import VideoReader
 from baseliner.language import recordable
 from baseliner.ui.deadlock import safe_for_threads
@@ -30,6 +33,9 @@ class Playback(QObject):
     stepped = Signal(int)
     ended = Signal()
     failed = Signal(str)
+    playing_changed = Signal(bool)
+    interrupted = Signal()
+    """The computer slept, so it has paused where it last showed a picture."""
 
     def __init__(self, screen: QVideoWidget):
         super().__init__(screen)
@@ -53,6 +59,9 @@ class Playback(QObject):
         self._finder.found.connect(self._on_found)
         self._no_picture = QTimer(self, singleShot=True, interval=_WAIT_FOR_PICTURE_MS)
         self._no_picture.timeout.connect(self._fail_without_picture)
+        self._awake_at = 0.0
+        self._pulse = QTimer(self, interval=_REPORT_EVERY_MS)
+        self._pulse.timeout.connect(self._has_slept)
         sink.videoFrameChanged.connect(self._on_frame)
         self.player.positionChanged.connect(self._on_position)
         self.player.mediaStatusChanged.connect(self._on_status)
@@ -77,7 +86,9 @@ class Playback(QObject):
             device.reader.close()
 
     def play(self) -> None:
-        self.is_playing = True
+        self.is_playing, self._awake_at = True, time.time()
+        self._pulse.start()
+        self.playing_changed.emit(True)
         if self.frame.isValid():
             self._run()
         else:
@@ -86,6 +97,8 @@ class Playback(QObject):
     def pause(self) -> None:
         if self.is_playing:
             self.is_playing = False
+            self._pulse.stop()
+            self.playing_changed.emit(False)
             self._no_picture.stop()
             if self.player.isPlaying() and not self._finder.is_busy:
                 self.player.pause()
@@ -101,6 +114,17 @@ class Playback(QObject):
             moment_us = self.frame.startTime() - (not forwards)
             self._is_adrift = self._is_stepping = True
             self._finder.find(moment_us, moment_us // 1000, wants_next=forwards)
+
+    def _has_slept(self) -> bool:
+        """Where the player's clock runs on in sleep, as on Windows, it skips all that time."""
+        before, self._awake_at = self._awake_at, time.time()
+        if not self.is_playing or self._awake_at - before <= GAP_US / 1e6:
+            return False
+        self.pause()
+        if self._is_loaded:
+            self._go_to_position()
+        self.interrupted.emit()
+        return True
 
     def _go_to_position(self) -> None:
         self._finder.cancel()
@@ -160,7 +184,7 @@ class Playback(QObject):
         QTimer.singleShot(0, self, self._on_end)
 
     def _on_end(self) -> None:
-        if self._device is None or not self.is_playing:
+        if self._device is None or self._has_slept() or not self.is_playing:
             return
         if self._device.problem:
             self._fail(self._device.problem)
@@ -169,7 +193,7 @@ class Playback(QObject):
             self.ended.emit()
 
     def _on_frame(self, frame: QVideoFrame) -> None:
-        if self._is_loaded and frame.isValid() and not self._is_adrift:
+        if not self._has_slept() and self._is_loaded and frame.isValid() and not self._is_adrift:
             is_first = not self.frame.isValid()
             self._show(frame)
             if is_first and self.is_playing:
@@ -181,6 +205,8 @@ class Playback(QObject):
 
     def _on_position(self, position_ms: int) -> None:
         # Not the frames' own times: a slide stays on screen while its sound goes on.
+        if self._has_slept():
+            return
         if self.is_playing and self.frame.isValid() and not self._is_adrift:
             self.position_ms = max(position_ms, self.position_ms)
             self._report_if_due()

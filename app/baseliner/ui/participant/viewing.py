@@ -18,6 +18,7 @@ from baseliner.ui.participant.recorder import Recorder
 from baseliner.ui.participant.stills import Stills
 from baseliner.ui.participant.viewing_bar import ViewingBar
 from baseliner.ui.participant.viewing_stage import ViewingStage
+from baseliner.ui.participant.wakefulness import Wakefulness
 from baseliner.ui.widgets import column
 
 
@@ -34,7 +35,7 @@ class Viewing(QWidget):
         self._recorder, self._sitting = recorder, recorder.sitting
         self._cause, self._at_end = "", False
         self._curtain = curtain = Curtain(self._toggle, self._prepare, self._set_aside)
-        self._worker = Worker(self)
+        self._worker, self._wakefulness = Worker(self), Wakefulness(self)
         self._worker.progressed.connect(curtain.show_progress)
         self.stage, self.stills, self.bar = ViewingStage(curtain), Stills(), ViewingBar()
         self.stage.full_screen_changed.connect(self.full_screen_changed)
@@ -45,6 +46,8 @@ class Viewing(QWidget):
         playback.stepped.connect(self._note_seek)
         playback.ended.connect(self._on_ended)
         playback.failed.connect(self._on_failed)
+        playback.interrupted.connect(self._note_pause)
+        playback.playing_changed.connect(self._wakefulness.want)
         self.bar.toggled.connect(self._toggle)
         self.bar.sought.connect(self._seek)
         self.bar.skipped.connect(lambda by_ms: self._seek(playback.position_ms + by_ms))
@@ -83,6 +86,7 @@ class Viewing(QWidget):
         self._worker.shut_down()
         self.playback.unload()
         self.stills.shut_down()
+        self._wakefulness.shut_down()
 
     @property
     def _is_watching(self) -> bool:
