@@ -1,4 +1,4 @@
-"""What this computer account prefers, and the studies that it opened last."""
+"""What this computer account prefers, and the kits and studies that it opened last."""
 
 import json
 import os
@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from baseliner.files import atomic_file
 
-_FILE, _RECENT = "preferences.json", "recent-studies"
+_FILE = "preferences.json"
+KITS, STUDIES = "recent-kits", "recent-studies"
 
 
 class Preferences(NamedTuple):
@@ -28,14 +29,14 @@ class Preferences(NamedTuple):
             file.write(json.dumps(self).encode())
 
 
-def recent_studies(data_folder: Path) -> list[Path]:
+def recent(data_folder: Path, kind: str) -> list[Path]:
     with suppress(OSError):
-        noted = (data_folder / _RECENT).read_bytes().split(b"\0")
-        return [path for each in noted if each and (path := Path(os.fsdecode(each))).is_dir()]
+        noted = (data_folder / kind).read_bytes().split(b"\0")
+        return [path for each in noted if each and (path := Path(os.fsdecode(each))).exists()]
     return []
 
 
-def note_recent_study(data_folder: Path, study: Path) -> None:
-    latest = list(dict.fromkeys([study.resolve(), *recent_studies(data_folder)]))[:3]
-    with suppress(OSError), atomic_file(data_folder / _RECENT) as file:
+def note_recent(data_folder: Path, kind: str, opened: Path) -> None:
+    latest = list(dict.fromkeys([opened.resolve(), *recent(data_folder, kind)]))[:3]
+    with suppress(OSError), atomic_file(data_folder / kind) as file:
         file.write(b"\0".join(map(os.fsencode, latest)))

@@ -41,7 +41,7 @@ def test_from_candidates_to_a_baseline(qtbot, take, coordinate, web, tmp_path, c
         me.click("Assign")
         me.click("OK")
         send_kits()
-        driver = take(next(kits.glob(f"{person.participant_id}-*")))
+        driver = take(next(kits.glob(f"{person.participant_id}-*.blkit")))
         while driver.sitting.upcoming:
             driver.start()
             do_task(driver, int(driver.sitting.current.task.task_id))

@@ -14,6 +14,7 @@ from baseliner.demo.site import HOST, Site
 from baseliner.export import export
 from baseliner.files import held_alone
 from baseliner.grading import grade, set_verdicts
+from baseliner.kit import SUFFIX
 from baseliner.language import tr
 from baseliner.packing import write_kits
 from baseliner.participants import add_participants
@@ -54,7 +55,7 @@ class Demo:
         self._port.write_bytes(b"%d" % self.site.server_port)
 
     def open_workplace(self) -> Workplace:
-        kit = next((self.folder / "kits").iterdir())
+        kit = next(self.folder.glob(f"kits/*{SUFFIX}"))
         workplace = Workplace(kit, data_folder=self.folder, results_folder=self.folder / "sent")
         return self._opened.enter_context(workplace)
 

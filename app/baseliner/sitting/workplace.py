@@ -36,7 +36,10 @@ class Workplace:
         self.folder = root / "journals" / derived_id(study_id, participant_id)
         self.screenshots = self.folder / "screenshots"
         with ExitStack() as opened:
-            in_use = tr("Your tasks are already open in another Baseliner window. Use that one.")
+            in_use = tr(
+                "Your tasks are already open in another Baseliner window. Use that one, or close "
+                "it and open this kit again."
+            )
             opened.enter_context(held_alone(self.folder / "in-use.lock", in_use))
             if (self.folder / _WITHDRAWN).exists():
                 raise BaselinerError(tr("You have withdrawn from this study on this computer."))

@@ -3,9 +3,11 @@
 import os
 import signal
 import sys
+from pathlib import Path
 from types import TracebackType
 
-from PySide6.QtCore import QLoggingCategory, Qt
+from PySide6.QtCore import QEvent, QLoggingCategory, Qt, Signal
+from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication
 
 from baseliner import locations
@@ -14,6 +16,16 @@ from baseliner.language import tr
 from baseliner.preferences import Preferences
 from baseliner.ui.appearance import apply_preferences
 from baseliner.ui.dialogs import tell
+
+
+class Application(QApplication):
+    file_opened = Signal(Path)
+    """macOS tells of a double-click this way, where others start the program with an argument."""
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QFileOpenEvent):
+            self.file_opened.emit(Path(event.file()))
+        return super().event(event)
 
 
 def prepare_process() -> None:
@@ -25,13 +37,17 @@ def prepare_process() -> None:
         # Qt's wheels have no plugin for Fcitx, which also speaks IBus's protocol.
         os.environ["QT_IM_MODULE"] = "ibus"
         os.environ.setdefault("IBUS_USE_PORTAL", "1")
+    elif "ibus" in os.environ.get("XMODIFIERS", "") and "WAYLAND_DISPLAY" not in os.environ:
+        os.environ.setdefault("QT_IM_MODULE", "ibus")
     QApplication.setAttribute(Qt.ApplicationAttribute.AA_ShareOpenGLContexts)
     QLoggingCategory.setFilterRules("qt.multimedia.*=false")
 
 
-def start_application() -> QApplication:
+def start_application() -> Application:
     prepare_process()
-    application = QApplication(["Baseliner"])
+    application = Application(["Baseliner"])
+    application.setDesktopFileName("baseliner")
+    application.setWindowIcon(QIcon(str(locations.shipped("study_config", "icon.svg"))))
     apply_preferences(Preferences.load(locations.data_folder()))
     sys.excepthook = _report
     # Qt's loop would sit on Ctrl+C. Dying at once is safe, since every event is committed.

@@ -17,8 +17,8 @@ def _font() -> tuple[str, dict[str, str]]:
     """Its family, and each icon's code point."""
     package = find_spec("qtawesome")
     assert package is not None
-    assert package.origin
-    folder = Path(package.origin).with_name("fonts")
+    assert package.submodule_search_locations
+    folder = Path(*package.submodule_search_locations, "fonts")
     number = QFontDatabase.addApplicationFont(str(max(folder.glob("materialdesignicons6*.ttf"))))
     codes = json.loads(max(folder.glob("materialdesignicons6*.json")).read_bytes())
     return QFontDatabase.applicationFontFamilies(number)[0], codes

@@ -1,69 +1,19 @@
-"""What opens when Baseliner is started with no command."""
+"""What opens with no command: the participant's welcome, and a coordinator's choices."""
 
-from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QFileDialog, QWidget
-
 from baseliner import locations
-from baseliner.errors import BaselinerError, describe
-from baseliner.kit import SUFFIX
-from baseliner.preferences import note_recent_study, recent_studies
-from baseliner.sitting import Workplace
+from baseliner.preferences import STUDIES, note_recent
 from baseliner.ui.application import start_application
 from baseliner.ui.dialogs import tell
-from baseliner.ui.participant import ParticipantWindow
-from baseliner.ui.widgets import button, centred, label, picture, row
+from baseliner.ui.participant.welcome import Welcome
+from baseliner.ui.widgets import Part, button, label, row
 
 
-class StartWindow(QWidget):
-    def __init__(self) -> None:
-        super().__init__()
-        self.setWindowTitle("Baseliner")
-        self.successor: QWidget | None = None
-        self.setLayout(
-            centred(
-                picture("movie-search"),
-                label("Baseliner", "title"),
-                label(self.tr("Taking part in a study? Open the kit that you were sent.")),
-                row(
-                    button(self.tr("Open a kit…"), self._choose_kit, "primary", "folder-open"),
-                    button(self.tr("Try the demo"), self._open_demo),
-                    None,
-                ),
-                label(self.tr("Running a study?")),
-                row(
-                    button(self.tr("New study…"), self._new_study, icon="plus"),
-                    button(self.tr("Open a study…"), self._choose_study, icon="folder-outline"),
-                    None,
-                ),
-                *(
-                    row(
-                        button(
-                            each.name.replace("&", "&&"),
-                            partial(self.open_study, each),
-                            icon="history",
-                        ),
-                        None,
-                    )
-                    for each in recent_studies(locations.data_folder())
-                ),
-            )
-        )
-        self.resize(640, 460)
-
-    def open_kit(self, path: Path) -> None:
-        try:
-            workplace = Workplace(path)
-        except (BaselinerError, OSError) as error:
-            tell(self, self.tr("The kit cannot be opened"), describe(error))
-            return
-        window = ParticipantWindow(workplace)
-        window.closed.connect(workplace.close)
-        self._give_way_to(window)
+class StartWindow(Welcome):
+    """It imports the coordinator's side, which is slow to load, only once that is chosen."""
 
     def open_study(self, folder: Path) -> None:
-        # Only now, since it brings in the coordinator's libraries.
         from baseliner.study.layout import is_study
         from baseliner.ui.coordinator import CoordinatorWindow
 
@@ -75,8 +25,20 @@ class StartWindow(QWidget):
                 text.format(folder=folder, name="study.sqlite"),
             )
             return
-        note_recent_study(locations.data_folder(), folder)
+        note_recent(locations.data_folder(), STUDIES, folder)
         self._give_way_to(CoordinatorWindow(folder))
+
+    def _further_choices(self) -> list[Part]:
+        return [
+            label(self.tr("Running a study?")),
+            row(
+                button(self.tr("New study…"), self._new_study, icon="plus"),
+                button(self.tr("Open a study…"), self._choose_study, icon="folder-outline"),
+                button(self.tr("Try the demo"), self._open_demo),
+                None,
+            ),
+            *self._recent(STUDIES, self.open_study),
+        ]
 
     def _new_study(self) -> None:
         from baseliner.ui.coordinator.new_study import NewStudy
@@ -88,22 +50,10 @@ class StartWindow(QWidget):
 
         pick_folder(self, self.tr("The study's folder"), self.open_study)
 
-    def _choose_kit(self) -> None:
-        kinds = self.tr("Kits (*{suffix});;All files (*)").format(suffix=SUFFIX)
-        path, _ = QFileDialog.getOpenFileName(self, self.tr("Open a kit"), filter=kinds)
-        if path:
-            self.open_kit(Path(path))
-
     def _open_demo(self) -> None:
-        # Only now, since the demo brings in the coordinator's libraries.
         from baseliner.ui.demo import DemoWindow
 
         self._give_way_to(DemoWindow())
-
-    def _give_way_to(self, window: QWidget) -> None:
-        self.successor = window
-        window.show()
-        self.close()
 
 
 def run_start_window(study: Path | None = None) -> None:

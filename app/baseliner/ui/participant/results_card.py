@@ -48,8 +48,11 @@ class ResultsCard(QFrame):
         sitting = self._workplace.sitting
         contact = sitting.manifests[-1].protocol.contact or self.tr("the study's coordinator")
         if sitting.n_done == len(sitting.entries):
-            self._heading.setText(self.tr("One last step: send your results file"))
-            advice = self.tr("Send it to {contact}, by mail or chat. Nobody else can open it.")
+            self._heading.setText(self.tr("Now send your results file"))
+            advice = self.tr(
+                "Send it to {contact}, by mail or chat. Nobody else can open it. If you get "
+                "another kit, open it on this computer."
+            )
         else:
             self._heading.setText(self.tr("Your results file"))
             advice = self.tr(

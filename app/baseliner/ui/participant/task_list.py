@@ -56,7 +56,9 @@ class TaskListPage(QWidget):
 
     def present(self) -> None:
         entries, upcoming = self._sitting.entries, self._sitting.upcoming
-        self._title.setText(self.tr("Your tasks") if upcoming else self.tr("All done. Thank you!"))
+        self._title.setText(
+            self.tr("Your tasks") if upcoming else self.tr("Done for now. Thank you!")
+        )
         self.tasks.clear()
         for number, entry in enumerate(entries, start=1):
             icon, colour, status = self._look(entry, entry is upcoming)

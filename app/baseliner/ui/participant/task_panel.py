@@ -3,7 +3,7 @@
 from functools import partial
 from math import ceil
 
-from PySide6.QtCore import QTimer, Signal
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QKeySequence, QShortcut, QTextCursor
 from PySide6.QtWidgets import QFrame, QPlainTextEdit
 
@@ -33,6 +33,7 @@ class TaskPanel(QFrame):
         self._recorder, self._sitting = recorder, recorder.sitting
         self.question = QPlainTextEdit(readOnly=True)
         self.question.setProperty("role", "question")
+        self.question.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.question.setAccessibleName(self.tr("Question"))
         self.question.document().setDocumentMargin(0)
         self.notes = DraftBox(self.tr("Notes"), self.tr("Clues, names, places to look"))

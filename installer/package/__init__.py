@@ -1,0 +1,1 @@
+"""Builds the desktop package for the system that it runs on: `installer/run package`."""

@@ -1,0 +1,3 @@
+from baseliner.desktop import main
+
+main()

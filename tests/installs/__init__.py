@@ -1,0 +1,1 @@
+"""Proofs that each way of installing works outside the checkout: `installer/run prove`."""
