@@ -1,5 +1,6 @@
 """Commands that hand the work out, to people or to bots."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -119,14 +120,48 @@ def simulate(
     skip: Annotated[
         list[str] | None, typer.Option(metavar="ID", help="Leave this participant's tasks open.")
     ] = None,
+    kits: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Play the kit files in this folder instead.")
+    ] = None,
+    out: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="With --kits: where to leave results files to collect."),
+    ] = None,
+    drop_out: Annotated[
+        list[str] | None,
+        typer.Option(metavar="ID", help="With --kits: this participant stops halfway through."),
+    ] = None,
     clear: Annotated[bool, typer.Option("--clear", help="Remove the bots' work instead.")] = False,
 ) -> None:
-    """Let bots do every open assignment, as a rehearsal."""
+    """Let bots do every open assignment, as a rehearsal.
+
+    With --kits and --out they stand in for the people who were sent those kits, and you collect
+    their results files. Each bot carries on where it stopped the last time.
+    """
     from baseliner import simulation
 
+    if (kits is None) != (out is None) or (drop_out and not kits):
+        raise BaselinerError("--kits and --out go together, and --drop-out needs both.")
+    if clear and kits:
+        raise BaselinerError("--clear does not go with --kits.")
     study = cli.open_study(folder)
     if clear:
         say(f"Removed {count(simulation.clear_simulation(study), 'simulated attempt')}.")
+        return
+    if kits and out:
+        with progress_bar("Simulating") as progress:
+            played = simulation.play_kits(
+                study,
+                kits,
+                out,
+                seed or 0,
+                events_per_attempt,
+                skip or (),
+                drop_out or (),
+                progress,
+            )
+        made, files = played.n_attempts, count(len(played.files), "results file")
+        say(f"Bots made {count(made, 'simulated attempt')}, and left {files} in {out} to collect.")
         return
     with progress_bar("Simulating") as progress:
         made = simulation.simulate(study, seed or 0, events_per_attempt, skip or (), progress)

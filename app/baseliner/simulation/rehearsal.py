@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection
 from io import BytesIO
 
-from sqlmodel import col, delete, select
+from sqlmodel import Session, col, delete, select
 
 from baseliner.collection import collect_one
 from baseliner.errors import BaselinerError
@@ -13,7 +13,8 @@ from baseliner.kit import Envelope
 from baseliner.packing import envelopes_for, held_assignments
 from baseliner.participants import find_participant
 from baseliner.progress import Progress, reporting, unreported
-from baseliner.simulation import bot
+from baseliner.simulation import journals
+from baseliner.simulation.bot import DEFAULT_EVENTS, Bot
 from baseliner.study import Study
 from baseliner.study.audit import Action, note
 from baseliner.study.schema import (
@@ -28,6 +29,20 @@ from baseliner.study.schema import (
 from baseliner.tasks import all_tasks
 
 
+def bot_for(session: Session, seed: int, events_per_attempt: int | None) -> Bot:
+    """A bot that knows the study's references. A study with real attempts gets none."""
+    references = {task.task_id: task.reference for task in all_tasks(session)}
+    n_events = DEFAULT_EVENTS if events_per_attempt is None else events_per_attempt
+    bot = Bot(references, seed, n_events)
+    real = select(Attempt.attempt_id).where(Attempt.origin != Origin.SIMULATED)
+    if session.exec(real.limit(1)).first():
+        raise BaselinerError(
+            "This study holds real attempts, so bots may not add to it. To rehearse with both, "
+            "run `simulate --skip PARTICIPANT` before collecting that person's results."
+        )
+    return bot
+
+
 def simulate(
     study: Study,
     seed: int = 0,
@@ -36,19 +51,9 @@ def simulate(
     progress: Progress = unreported,
 ) -> int:
     """Bots' results files are collected like anyone's. Returns the number of attempts made."""
-    n_events = bot.DEFAULT_EVENTS if events_per_attempt is None else events_per_attempt
-    if not bot.MIN_EVENTS <= n_events <= bot.MAX_EVENTS:
-        raise BaselinerError(
-            f"An attempt takes from {bot.MIN_EVENTS} to {bot.MAX_EVENTS:,} events."
-        )
     with study.writing() as session:
-        attempts = session.exec(select(Attempt.assignment_id, Attempt.origin)).all()
-        if any(origin != Origin.SIMULATED for _, origin in attempts):
-            raise BaselinerError(
-                "This study holds real attempts, so bots may not add to it. To rehearse with both, "
-                "run `simulate --skip PARTICIPANT` before collecting that person's results."
-            )
-        done = {assignment_id for assignment_id, _ in attempts}
+        bot = bot_for(session, seed, events_per_attempt)
+        done = {*session.exec(select(Attempt.assignment_id)), *journals.begun(study)}
         skipped = {find_participant(session, each).participant_id for each in skip}
         assignments = [
             each
@@ -59,9 +64,8 @@ def simulate(
         for envelope in envelopes_for(study, session, assignments):
             kits[envelope.manifest.participant_id].append(envelope)
         note(session, Action.SIMULATED, seed=seed, attempts=len(assignments))
-        references = {task.task_id: task.reference for task in all_tasks(session)}
     for envelopes in reporting(kits.values(), progress):
-        collect_one(study, BytesIO(bot.play(envelopes, references, seed, n_events)))
+        collect_one(study, BytesIO(bot.play(envelopes)))
     return len(assignments)
 
 
@@ -79,6 +83,7 @@ def clear_simulation(study: Study) -> int:
         session.exec(delete(StoredEvent).where(col(StoredEvent.branch_id).in_(branches)))
         session.exec(delete(Branch).where(col(Branch.simulated)))
         session.exec(delete(CollectedKit).where(col(CollectedKit.simulated)))
-    if (archive := study.archive(simulated=True)).exists():
-        shutil.rmtree(archive)
+    for folder in (study.archive(simulated=True), journals.folder_of(study)):
+        if folder.exists():
+            shutil.rmtree(folder)
     return n_attempts

@@ -1,0 +1,1 @@
+"""A whole study through the real commands, checked against a ledger. See docs/rehearsal.md."""
