@@ -11,7 +11,8 @@ from baseliner.errors import BaselinerError
 from baseliner.files import staged_folder
 from baseliner.participants import add_from_roster, add_participants, all_participants
 from baseliner.study import Study, database
-from baseliner.study.schema import TaskRevision
+from baseliner.study.rows import insert_all
+from baseliner.study.schema import Task, TaskRevision
 from baseliner.tasks import all_tasks, import_tasks
 from support.studies import make_study, write_csv
 
@@ -122,3 +123,22 @@ def test_files_are_replaced_together_or_not_at_all(tmp_path):
         replace_both()
     assert (tmp_path / "a").read_text() == "old"
     assert sorted(path.name for path in tmp_path.iterdir()) == ["a", "b"]
+
+
+def test_rows_stored_in_bulk_are_what_the_orm_would_store(tmp_path):
+    rows = [
+        {"task_id": "1", "position": 1, "accepted": ["故宫"], "retired_us": None},
+        {"task_id": "2", "position": 2, "accepted": [], "retired_us": 0},
+    ]
+    stored = []
+    for name in ("bulk", "orm"):
+        with Study.create(tmp_path / name).writing() as session:
+            if name == "bulk":
+                insert_all(session, Task, rows)
+                with pytest.raises(KeyError):
+                    insert_all(session, Task, [{"task_id": "3", "position": 3, "misspelt": 1}])
+            else:
+                session.add_all(Task(**row) for row in rows)
+                session.flush()
+            stored.append(session.connection().exec_driver_sql("SELECT * FROM tasks").all())
+    assert stored[0] == stored[1]

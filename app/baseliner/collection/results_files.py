@@ -1,8 +1,10 @@
 """Collecting results files. Each is taken whole or not at all, and a bad one stops no other."""
 
+import gc
 import hashlib
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from operator import attrgetter
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
@@ -94,6 +96,19 @@ def _is_worth_trying(path: Path) -> bool:
         return True
 
 
+@contextmanager
+def _without_garbage_collection() -> Iterator[None]:
+    """Events form no cycles, and searching them for some would take a fifth of the time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
+@_without_garbage_collection()
 def collect_one(study: Study, file: BinaryIO, *, is_replay: bool = False) -> Collected:
     """A replay takes a file from the archive again, which is no news for the audit log."""
     snapshot = unseal_results(file, study.key)

@@ -27,7 +27,11 @@ class Database:
     def __init__(self, path: Path, via: str = ""):
         self.path, self._via = path, via
         self._engine = create_engine(
-            "sqlite://", creator=self._connect, poolclass=NullPool, json_deserializer=_from_json
+            "sqlite://",
+            creator=self._connect,
+            poolclass=NullPool,
+            json_serializer=_to_json,
+            json_deserializer=_from_json,
         )
 
     def _connect(self) -> sqlite3.Connection:
@@ -82,8 +86,12 @@ class Database:
                 note(session, Action.MIGRATED, old=version, new=FORMAT)
 
 
+def _to_json(value: object) -> str:
+    """Most cells are empty, and json takes as long over one as SQLite does over its row."""
+    return "null" if value is None else "[]" if value == [] else json.dumps(value)
+
+
 def _from_json(text: str) -> object:
-    """Most cells are empty, and parsing them took a third of the time to read a table."""
     return None if text == "null" else [] if text == "[]" else json.loads(text)
 
 

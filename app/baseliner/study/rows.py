@@ -1,7 +1,7 @@
 """Whole tables at once. The ORM's care for each row would take most of a command's time."""
 
 from collections import namedtuple
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import cache, partial
 from typing import Any, TypeVar
 
@@ -34,19 +34,37 @@ def fields_of(row: SQLModel) -> dict[str, Any]:
 
 
 def insert_all(session: Session, model: type[SQLModel], rows: Sequence[Mapping[str, Any]]) -> None:
+    """All rows name the same fields. Column by column takes half the time of SQLAlchemy's way."""
     session.flush()
-    if rows:
-        session.connection().execute(_table_of(model).insert(), rows)
+    if not rows:
+        return
+    table, dialect = _table_of(model), session.connection().dialect
+    (fixed, factories), columns = _defaults(model), {}
+    for name in {**fixed, **rows[0]}:
+        if name in rows[0]:
+            values = [row[name] for row in rows]
+        else:
+            values = [factories[name]() if name in factories else fixed[name] for _ in rows]
+        if stored := table.columns[name].type.dialect_impl(dialect).bind_processor(dialect):
+            values = list(map(stored, values))
+        # sqlite3 is slowest at binding None.
+        if not table.columns[name].nullable or values.count(None) < len(values):
+            columns[name] = values
+    _insert(session, table, columns, list(zip(*columns.values(), strict=True)))
 
 
 def insert_tuples(session: Session, model: type[SQLModel], rows: list[tuple[Any, ...]]) -> None:
     """Quicker still, for rows that have every column, in order and as SQLite stores it."""
-    table = _table_of(model)
     if rows:
-        names, marks = ", ".join(table.columns.keys()), ", ".join("?" * len(table.columns))
-        session.connection().exec_driver_sql(
-            f"INSERT INTO {table.name} ({names}) VALUES ({marks})", rows
-        )
+        _insert(session, _table_of(model), _table_of(model).columns.keys(), rows)
+
+
+def _insert(
+    session: Session, table: Table, names: Collection[str], rows: list[tuple[Any, ...]]
+) -> None:
+    listed, marks = ", ".join(f'"{name}"' for name in names), ", ".join("?" * len(names))
+    statement = f"INSERT INTO {table.name} ({listed}) VALUES ({marks})"
+    session.connection().exec_driver_sql(statement, rows)
 
 
 def stand_in(model: type[Stored], **values: object) -> Stored:
