@@ -1,5 +1,6 @@
 """Each step in the coordinator's real window, offscreen. The clock runs from `me.start()`."""
 
+import gc
 import sys
 import time
 from contextlib import contextmanager
@@ -57,6 +58,7 @@ def _unless_of_offscreen(_kind, _context, text):
 @contextmanager
 def opened(folder):
     if not QApplication.instance():
+        gc.set_threshold(200_000)  # As the command does, which starts every real window.
         start_application()
         sys.excepthook = sys.__excepthook__  # Ours would open a dialog.
         qInstallMessageHandler(_unless_of_offscreen)

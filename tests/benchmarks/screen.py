@@ -3,7 +3,7 @@
 import os
 import tempfile
 import time
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from statistics import median
 
@@ -54,7 +54,11 @@ def rest(milliseconds):
 
 def megabytes(pid="self"):
     """Proportional set size, with the engine's processes. Linux only."""
-    rollup = Path(f"/proc/{pid}/smaps_rollup").read_text()
-    own = int(rollup.split("Pss:")[1].split()[0]) / 1024 if "Pss:" in rollup else 0
-    lists = Path(f"/proc/{pid}/task").glob("*/children")
-    return own + sum(megabytes(child) for each in lists for child in each.read_text().split())
+    own, children = 0, []
+    with suppress(FileNotFoundError, ProcessLookupError):  # It has just ended.
+        rollup = Path(f"/proc/{pid}/smaps_rollup").read_text()
+        own = int(rollup.split("Pss:")[1].split()[0]) / 1024 if "Pss:" in rollup else 0
+    for thread in Path(f"/proc/{pid}/task").glob("*"):
+        with suppress(FileNotFoundError, ProcessLookupError):
+            children += (thread / "children").read_text().split()
+    return own + sum(map(megabytes, children))
