@@ -15,7 +15,7 @@ from benchmarks.steps import STEPS
 from benchmarks.table import heading, ratio, row
 from support.studies import command_line
 
-MOST_RUNS, ENOUGH_S = 3, 1.5
+MOST_RUNS, ENOUGH_S = 3, 1
 WITHOUT_WINDOW = {"usage", "api", "events", "policy"}
 # A small go-between, since a child's peak memory starts from its parent's.
 METER = """

@@ -42,8 +42,8 @@ class Size(NamedTuple):
 
 SIZES = {
     "toy": Size(20, 10, 2, 0.2),
-    "small": Size(200, 1000, 20, 5),
-    "large": Size(2000, 200, 200, 5),
+    "small": Size(200, 1000, 10, 5),
+    "large": Size(2000, 100, 100, 5),
 }
 
 
