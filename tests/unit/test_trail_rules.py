@@ -11,7 +11,7 @@ from baseliner.errors import BaselinerError
 from baseliner.journal import Journal, Kind, timing_of, visits_of
 from baseliner.progress import unreported
 from baseliner.trail import Trail, is_sign_in, screenshots, without_secrets
-from baseliner.trail.bundle import name_for, write_bundle
+from baseliner.trail.bundle import keep_copy, name_for, write_bundle
 from baseliner.trail.keeper import BURST
 from baseliner.trail.searches import search_of
 from support.studies import make_study
@@ -29,6 +29,16 @@ def test_secrets_are_not_recorded():
     assert without_secrets(url) == "https://a.test/p@q?q=token&access_token=&code=GB&pw=#id_token="
     assert without_secrets(f"https://a.test/?code={'a' * 20}") == "https://a.test/?code="
     assert without_secrets("data:text/html,private") == "data:"
+    assert without_secrets("file:///C:/Users/me/a.pdf") == "file:"
+
+
+@pytest.mark.parametrize("depth", [1, 2])
+@pytest.mark.parametrize("secret", ["?token=", "?a=1&password=", "#id_token=", "?code="])
+def test_secrets_in_an_address_within_another_are_not_recorded(secret, depth):
+    start = f"https://x.test/{secret}"
+    for _ in range(depth):
+        start = f"https://a.test/?next={quote_plus(start)}"
+    assert without_secrets(f"{start}{'s' * 16}&page=2") == f"{start}&page=2"
 
 
 @given(st.text(min_size=1), st.text(min_size=1))
@@ -37,6 +47,11 @@ def test_a_typed_value_is_blanked_on_any_site_and_another_value_is_not(name, val
     start = f"http://any.test/?pageToken=x&{quote_plus(name)}="
     urls = [start + quote_plus(each) for each in (value, f"{value}!")]
     assert [without_secrets(url, [(name, value)]) for url in urls] == [start, urls[1]]
+
+
+def test_a_typed_value_is_blanked_on_a_site_that_sends_forms_in_gbk():
+    url = f"http://a.test/?who={quote_plus('张三', encoding='gbk')}"
+    assert without_secrets(url, [("who", "张三")]) == "http://a.test/?who="
 
 
 def test_a_pin_keeps_what_was_typed_and_loses_what_is_secret():
@@ -95,6 +110,14 @@ def test_the_next_page_of_results_is_neither_a_new_search_nor_a_result():
     ]
     kinds = [kind for step, data in steps for kind, _ in trail.note(step, {"tab": 1, **data})]
     assert kinds == ["page_shown", "search", "click", "page_shown", "click", "result_clicked"]
+
+
+@pytest.mark.parametrize("link", ["javascript:void(0)", "data:text/plain,a", "mailto:a@b.test"])
+def test_a_control_on_a_page_of_results_is_no_result(link):
+    trail = Trail([])
+    list(trail.note(Kind.PAGE_SHOWN, {"tab": 1, "url": "http://find.test/?q=owl", "title": ""}))
+    noted = trail.note(Kind.CLICK, {"tab": 1, "link": link, "text": "Tools"})
+    assert [kind for kind, _ in noted] == ["click"]
 
 
 def test_a_flood_is_thinned_and_counted_and_crowds_out_nothing_else():
@@ -198,7 +221,8 @@ def test_screenshots_give_way_on_a_full_disk(tmp_path, monkeypatch):
     monkeypatch.setattr(screenshots, "MIN_FREE_BYTES", 1 << 60)
     assert (consider(album, picture(2), "b"), len(list(tmp_path.iterdir()))) == (None, 1)
     monkeypatch.setattr(screenshots, "GIVE_WAY_BYTES", 1 << 60)
-    assert (consider(album, picture(2), "b"), list(tmp_path.iterdir())) == (None, [])
+    evidence = tmp_path / keep_copy(tmp_path, b"%PDF a reviewer's copy of a page")
+    assert (consider(album, picture(2), "b"), list(tmp_path.iterdir())) == (None, [evidence])
 
 
 def test_a_screenshots_file_is_taken_whole_or_not_at_all(tmp_path):

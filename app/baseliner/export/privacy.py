@@ -10,17 +10,15 @@ import polars as pl
 from baseliner.analysis.full import Analysis
 from baseliner.export.frames import described
 from baseliner.journal import Kind
-from baseliner.trail.privacy import SECRET_NAMES
+from baseliner.trail.privacy import GRANT_NAMES, SECRET_NAMES, secret_patterns
 
 # These also fit addresses inside JSON text, where a quotation mark or a line break ends one.
 _VALUE = r'(?:[^&#\s"\\]|\\u[0-9a-fA-F]{4}|\\/)'
+# The journal keeps these, since a restored tab may need them.
 _MORE_NAMES = r"auth|authorization|jwt|sig|sid|session|[\w.-]*sess(?:ion)?_?id"
-# An address within another is percent-encoded, once or twice.
-_START, _EQUALS = r"(?:[?&#;]|%(?:25)?(?:3f|26|23))", r"(?:=|%(?:25)?3d)"
 _SECRETS = (
     r'(?i)([a-z][a-z0-9+.-]*://)[^/?#\s"\\]*@',
-    rf"(?i)({_START}(?:{SECRET_NAMES}|{_MORE_NAMES}){_EQUALS}){_VALUE}+",
-    rf"(?i)({_START}(?:code|ticket|key){_EQUALS}){_VALUE}{{16,}}",
+    *secret_patterns(f"{SECRET_NAMES}|{_MORE_NAMES}", f"{GRANT_NAMES}|key", _VALUE),
 )
 _PLAINLY_A_PSEUDONYM = re.compile(r"[A-Za-z]{0,3}[-_]?[0-9]{1,4}")
 _WORDLESS = [

@@ -11,6 +11,7 @@ from baseliner.policy import Engine
 from baseliner.trail.allowance import Allowance
 from baseliner.trail.privacy import QUERY_NAMES, is_sign_in, without_secrets
 from baseliner.trail.searches import Search, search_of
+from baseliner.trail.sites import site_of
 
 MAX_TEXT, MAX_SELECTION = 500, 5000
 BURST, PER_SECOND = 60, 0.5
@@ -109,7 +110,7 @@ class Trail:
                 if tab.search and tab.search != before and tab.cause not in _RETURNS:
                     query = tab.search.query[:MAX_TEXT]
                     yield Kind.SEARCH, {"tab": number, **tab.search._asdict(), "query": query}
-            case Kind.CLICK, {"link": str(link), "text": text} if link and tab.search:
+            case Kind.CLICK, {"link": str(link), "text": text} if tab.search and site_of(link):
                 onward = search_of(link, self._engines)
                 # Not the next page of results, nor another kind of search.
                 if not onward or onward.engine != tab.search.engine:

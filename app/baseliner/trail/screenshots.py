@@ -56,7 +56,8 @@ class Album:
         self._folder.mkdir(parents=True, exist_ok=True)
         free = shutil.disk_usage(self._folder).free
         if free < GIVE_WAY_BYTES:
-            for old in sorted(self._folder.iterdir(), key=lambda each: each.stat().st_mtime)[:200]:
+            pictures = self._folder.glob("*.webp")  # A reviewer's copies of pages are here too.
+            for old in sorted(pictures, key=lambda each: each.stat().st_mtime)[:200]:
                 old.unlink()
         return free >= MIN_FREE_BYTES
 

@@ -33,6 +33,8 @@ def search_of(url: str, engines: Iterable[Engine] = ()) -> Search | None:
         address = Address.parse(url)
     except ValueError:
         return None
+    if not address.host:
+        return None
     place, parameters = address.host + address.path, dict(address.parameters)
     names = [name for pattern, name in _ODD_ONES if pattern.search(place)]
     for own in (Address.parse(engine.url) for engine in engines):
@@ -45,7 +47,7 @@ def search_of(url: str, engines: Iterable[Engine] = ()) -> Search | None:
     if found := _IN_PATH.search(place):
         candidates.insert(0, unquote(found[1].replace("+", " ")))
     query = next(filter(str.strip, candidates), "").strip()
-    if not query or not address.host or _FORWARDERS.search(address.path):
+    if not query or _FORWARDERS.search(address.path):
         return None
     return Search(address.host.removeprefix("www."), _vertical(place, parameters), query)
 
