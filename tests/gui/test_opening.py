@@ -1,7 +1,10 @@
 """From a page to the player, and from a download to its viewer."""
 
 import io
+import os
+import signal
 import zipfile
+from urllib.parse import quote
 
 import pytest
 from PySide6.QtCore import QBuffer, Qt
@@ -60,6 +63,41 @@ def test_a_zipped_table_opens_and_can_be_pinned(driver, web):
     driver.wait(lambda: isinstance(driver.browser.tab.cover, TableViewer))
 
 
+def test_a_pin_leads_to_its_own_member_and_not_to_a_namesake(driver, web):
+    with zipfile.ZipFile(zipped := io.BytesIO(), "w") as archive:
+        for year in ("2019", "2020"):
+            archive.writestr(f"{year}/lights.txt", f"As of {year}")
+    viewer, addresses = download_and_open(driver, web, "data.zip", zipped.getvalue()), []
+    for year in ("2019", "2020"):
+        viewer.entry.setText(year)
+        driver.loading(viewer.entry.returnPressed.emit)
+        addresses.append(driver.browser.tab.url)
+    driver.loading(lambda: driver.panel.evidence.opened.emit(addresses[0]))
+    assert driver.script("document.body.innerText") == "As of 2019"
+
+
+@pytest.mark.parametrize("name", ["故宫 [1] 100% #2 {a}^'b';&`.txt", f"{'年鉴' * 60}2020.txt"])
+def test_any_name_can_be_saved_and_opened(driver, web, tmp_path, name):
+    disposition = f"attachment; filename*=UTF-8''{quote(name)}"
+    web.pages["http://a.test/data"] = 200, {"Content-Disposition": disposition}, "Some words"
+    driver.type_address("http://a.test/data")
+    saved = driver.await_event("download_ended")
+    assert (saved["error"], saved["name"][:2], saved["name"][-6:]) == ("", name[:2], name[-6:])
+    driver.loading(driver.browser.messages.buttons[0].click)
+    assert driver.events("page_loaded")[0]["url"] == f"download:{saved['name']}"
+    assert tmp_path.name not in str(driver.sitting.journal.snapshot().events)
+
+
+def test_a_download_whose_tab_has_crashed_can_be_reopened(driver, web):
+    download_and_open(driver, web, "a.txt", "Some words")
+    driver.await_event("page_loaded")
+    os.kill(driver.browser.tab.page.renderProcessPid(), getattr(signal, "SIGKILL", signal.SIGTERM))
+    notice = driver.await_notice("This page crashed")
+    assert driver.browser.address.text() == "download:a.txt"
+    driver.loading(notice.buttons[0].click)
+    assert driver.script("document.body.innerText") == "Some words"
+
+
 def test_text_opens_as_text_and_its_path_is_not_recorded(driver, web, tmp_path):
     source = "<script>document.title = 'ran'</script>"
     source += "故宫博物院建立于一九二五年，是中国最大的古代文化艺术博物馆。"
@@ -82,8 +120,10 @@ def test_a_picture_opens(driver, web):
 def test_a_downloaded_video_plays_and_a_break_stops_it(driver, web, clip):
     assert isinstance(download_and_open(driver, web, "a.mp4", clip.read_bytes()), Player)
     driver.await_event("media", action="play", player="app", url="download:a.mp4")
+    assert driver.browser.is_playing
     driver.click(driver.desk.header.take_break)
     driver.await_event("media", action="pause", player="app")
+    assert not driver.browser.is_playing
 
 
 def test_what_cannot_be_opened_is_an_obstacle(driver, web):
@@ -159,3 +199,25 @@ def test_media_that_the_engine_plays_is_logged_and_a_break_stops_it(driver, web,
     assert not driver.browser.offer.isVisible()
     driver.click(driver.desk.header.take_break)
     driver.await_event("media", action="pause")
+
+
+def test_a_silent_film_counts_as_playing_only_while_it_is_there(driver, web, tmp_path):
+    film = make_clip(tmp_path / "a.webm", seconds=8, video="libvpx-vp9", audio="libopus")
+    web.pages["http://b.test/a.webm"] = 200, {"Accept-Ranges": "bytes"}, film.read_bytes()
+    web.pages["http://b.test/"] = '<video muted autoplay src="/a.webm"></video>'
+    web.pages["http://a.test/"] = '<iframe src="http://b.test/"></iframe>'
+    driver.visit("http://a.test/")
+    driver.wait(lambda: driver.browser.is_playing)
+    driver.script("document.querySelector('iframe').remove()")
+    driver.qtbot.waitUntil(lambda: not driver.browser.is_playing, timeout=8000)
+
+
+def test_the_player_sends_a_cookie_as_the_site_set_it(driver, web, clip):
+    cookie = "city=北京".encode().decode("latin-1")
+    web.pages["http://a.test/"] = 200, {"Set-Cookie": cookie}, '<video src="/a.mp4"></video>'
+    web.pages["http://a.test/a.mp4"] = 200, MP4, clip.read_bytes()
+    driver.visit("http://a.test/")
+    driver.await_event("media", action="unsupported")
+    driver.click(driver.browser.offer.buttons[0])
+    driver.await_event("media", action="play", player="app")
+    assert web.headers["http://a.test/a.mp4"]["Cookie"] == cookie

@@ -27,6 +27,7 @@ from baseliner.documents.arranging import Arrangement, Filter, Order, arrange
 from baseliner.documents.delimited import rows_of
 from baseliner.documents.isolation import run_apart
 from baseliner.documents.markup import html_sheets
+from baseliner.documents.names import safe_name
 from baseliner.documents.numbers import number_text, parse_number
 from baseliner.documents.selection import Block, Selection, as_text, summarise
 from baseliner.documents.sheet import MAX_SHOWN_CHARACTERS, SheetReader
@@ -373,7 +374,7 @@ def test_members_are_named_in_their_own_encoding_and_stay_in_the_folder(opened):
 
 @given(st.lists(st.sampled_from(["..", "/", "\\", "C:", "nul", "a", ".", " ", "\0"])).map("".join))
 def test_any_member_name_becomes_a_plain_file_name(name):
-    safe = archive.safe_name(name)
+    safe = safe_name(name)
     assert safe.strip(". ") == safe != ""
     assert not set(safe) & set("/\\:\0")
     assert safe.partition(".")[0].strip() != "nul"

@@ -1,7 +1,6 @@
 """A ZIP's members, and taking one out without trusting its name or its size."""
 
 import lzma
-import re
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -12,6 +11,7 @@ from pathlib import Path
 from typing import IO, NamedTuple
 
 from baseliner.documents.isolation import run_apart
+from baseliner.documents.names import safe_name
 from baseliner.errors import BaselinerError
 from baseliner.language import recordable
 from baseliner.progress import Progress
@@ -59,13 +59,6 @@ def _extract(path: Path, member: Member, target: Path, progress: Progress) -> No
         archive.open(archive.infolist()[member.place]) as source,
     ):
         write_limited(source, target, MAX_MEMBER_BYTES, target.name)
-
-
-def safe_name(name: str) -> str:
-    """The last part of a member's name, made legal on every system."""
-    last = re.split(r"[/\\]", name)[-1]
-    legal = re.sub(r'[<>:"|?*\x00-\x1f]', "_", last)[-60:].strip(". ") or "file"
-    return re.sub(r"(?i)^(?=(con|prn|aux|nul|com\d|lpt\d) *(\.|$))", "_", legal)
 
 
 def list_archive(path: Path, folder: Path) -> Archive:

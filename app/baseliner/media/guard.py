@@ -10,11 +10,11 @@ from weakref import WeakSet
 from baseliner.language import recordable
 from baseliner.media.values import Blocked, BlockedError, UnplayableError
 from baseliner.policy import Decision
+from baseliner.policy.decide import MALFORMED
 
 MAX_REPORTED = 20
 _BLOCKED = recordable("It comes from an address that this study blocks. {reason}")
 _NOT_WEB = Decision("block", "not-web", recordable("Only web addresses play here."))
-_AMBIGUOUS = Decision("block", "malformed", recordable("It is not a valid web address."))
 
 
 def is_web(url: str) -> bool:
@@ -67,4 +67,4 @@ class Guard:
         if not is_web(url):
             return _NOT_WEB
         # The policy reads a backslash as a browser does. A proxy might see another host.
-        return _AMBIGUOUS if "\\" in urlsplit(url).netloc else self._decide(url)
+        return MALFORMED if "\\" in urlsplit(url).netloc else self._decide(url)

@@ -134,7 +134,7 @@ def cookie_jar(cookies: Iterable[Cookie]) -> Any:
 
 def _as_header(text: str) -> str:
     """Browsers send UTF-8, and http.client encodes headers as Latin-1."""
-    return text.encode(errors="replace").decode("latin-1")
+    return text.encode(errors="surrogateescape").decode("latin-1")
 
 
 def with_login(proxy: str, login: tuple[str, str]) -> str:

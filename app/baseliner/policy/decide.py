@@ -29,7 +29,7 @@ class Decision(NamedTuple):
 ALLOW = Decision("allow")
 SOURCE = Decision("block", "source-video", recordable("It is this task's own video."))
 CHAT = Decision("block", "ai-chat", recordable("It has answered like an AI chat."))
-_MALFORMED = Decision("block", "malformed", recordable("It is not a valid web address."))
+MALFORMED = Decision("block", "malformed", recordable("It is not a valid web address."))
 _NOT_WEB = Decision(
     "block", "not-web", recordable("Only web pages open here, not files or other programs.")
 )
@@ -61,7 +61,7 @@ class Policy:
         try:
             address = Address.parse(url)
         except ValueError:
-            return _MALFORMED
+            return MALFORMED
         if address.scheme in WEB_SCHEMES:
             return self._decide_web(url, address, _MAX_RELAYS)
         is_viewer_part = address[:2] == ("chrome", "resources")

@@ -18,6 +18,7 @@ from baseliner.ui.browser.commands import Commands
 from baseliner.ui.browser.downloads import Downloads
 from baseliner.ui.browser.opener import Opener
 from baseliner.ui.browser.page_requests import PageRequests
+from baseliner.ui.browser.player import Player
 from baseliner.ui.browser.tab import Tab
 from baseliner.ui.browser.terms import Terms
 from baseliner.ui.browser.watcher import Watcher
@@ -37,7 +38,6 @@ class Browser(Chrome):
         self._last_number = 0
         self._chosen_engine: Engine | None = None
         self._requests = PageRequests(self)
-        self._playing: set[object] = set()
         self._closed: list[tuple[int, str]] = []
         self.downloads, self.opener = Downloads(self.messages), Opener(self)
         self.downloads.happened.connect(self.note)
@@ -61,7 +61,8 @@ class Browser(Chrome):
         """Sound from any tab, or a silent film in the one in front."""
         return any(
             tab.page.recentlyAudible()
-            or (tab.number in self._playing and (tab is self.tab or tab.cover is not None))
+            or (isinstance(tab.cover, Player) and tab.cover.is_playing)
+            or (tab is self.tab and tab.cover is None and Watcher.of(tab).is_playing)
             for tab in self.tabs
         )
 
@@ -103,8 +104,8 @@ class Browser(Chrome):
         self.downloads.cancel_all()
         self.messages.hide()
         self._requests.forget()
-        for each in (self._closed, self._playing, self.history):
-            each.clear()
+        self._closed.clear()
+        self.history.clear()
         if self._engine is not None:
             self._engine.refuse_everything()
         for tab in list(self.tabs):
@@ -132,15 +133,11 @@ class Browser(Chrome):
             self._pass_on(self._trail.note(Kind(kind), seen))
 
     def _pass_on(self, events: Iterable[tuple[Kind, dict[str, object]]]) -> None:
-        for each_kind, data in events:
-            remember(self.history, each_kind, data)
-            if each_kind == Kind.MEDIA and data["action"] == "play":
-                self._playing.add(data["tab"])
-            elif each_kind == Kind.NAVIGATION or data.get("action") in ("pause", "ended"):
-                self._playing.discard(data["tab"])
-            if each_kind == Kind.PAGE_LOADED:
+        for kind, data in events:
+            remember(self.history, kind, data)
+            if kind == Kind.PAGE_LOADED:
                 self.camera.look_soon()
-            self.happened.emit(each_kind, data)
+            self.happened.emit(kind, data)
         if self._trail.holds_back and not self._catching_up.isActive():
             self._catching_up.start()
 
@@ -160,10 +157,10 @@ class Browser(Chrome):
     def open_beside(self, url: str = "", *, cause: str = "link", select: bool = True) -> Tab:
         """To the right of the tab in front, and of those that it has opened."""
         opener, at = self.tab, self.strip.currentIndex() + 1
-        while at < len(self.tabs) and self.tabs[at].opener == opener.number:
+        while at < len(self.tabs) and self.tabs[at].opened_by == opener.number:
             at += 1
         tab = self.open_tab(url, cause=cause, select=select, at=at)
-        tab.opener = opener.number
+        tab.opened_by = opener.number
         return tab
 
     def go(self, tab: Tab, url: str, cause: str) -> None:
@@ -177,7 +174,7 @@ class Browser(Chrome):
         had_focus = self.isAncestorOf(self.window().focusWidget() or self)
         if len(self.tabs) == 1:
             self.open_tab()
-        opener = next((each for each in self.tabs if each.number == tab.opener), None)
+        opener = next((each for each in self.tabs if each.number == tab.opened_by), None)
         if opener and tab is self.tab:
             self.strip.select(opener)
         if tab.url:
@@ -200,7 +197,7 @@ class Browser(Chrome):
         tab.start_page.entered.connect(self._on_typed)
         tab.start_page.engine_chosen.connect(self._choose_search_engine)
         self._requests.listen_to(tab)
-        tab.left_empty.connect(lambda: self.close_tab(tab) if tab.opener else None)
+        tab.left_empty.connect(lambda: self.close_tab(tab) if tab.opened_by else None)
         tab.page.linkHovered.connect(self.show_link)
         tab.page.windowCloseRequested.connect(partial(self.close_tab, tab))
         tab.view.customContextMenuRequested.connect(partial(self.commands.show_context_menu, tab))

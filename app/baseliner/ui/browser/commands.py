@@ -1,5 +1,6 @@
 """What the participant can ask of the browser: by key, by button and by menu."""
 
+import sys
 from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from baseliner.ui.browser.browser import Browser
 
 _ZOOMS = (0.3, 0.5, 0.67, 0.8, 0.9, 1.0, 1.1, 1.25, 1.5, 1.75, 2.0, 2.5, 3.0, 4.0, 5.0)
+_HISTORY_KEYS = "Ctrl+Y" if sys.platform == "darwin" else "Ctrl+H"  # Cmd+H hides a program.
 _Web = QWebEnginePage.WebAction
 
 
@@ -95,7 +97,7 @@ class Commands(QObject):
                     "Ctrl+J",
                     menus.fill_downloads,
                 ),
-                ("history", self.tr("History"), "history", "Ctrl+H", menus.fill_history),
+                ("history", self.tr("History"), "history", _HISTORY_KEYS, menus.fill_history),
                 ("more", self.tr("More"), "dots-vertical", "Alt+F", menus.fill_more),
             )
         }

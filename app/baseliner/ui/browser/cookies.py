@@ -62,14 +62,16 @@ class Cookies(QObject):
     def _set(self, cookie: QNetworkCookie) -> None:
         origin = QUrl(f"https://{cookie.domain().lstrip('.')}/")
         if not cookie.domain().startswith("."):
-            cookie.setDomain(
-                ""
-            )  # Or Qt would widen it to subdomains, beside the one that is there.
+            # Or Qt would widen it to subdomains, beside the one that is there.
+            cookie.setDomain("")
         self._store.setCookie(cookie, origin)
 
 
 def _plain(cookie: QNetworkCookie) -> Cookie:
-    name, value = (bytes(each.data()).decode("latin-1") for each in (cookie.name(), cookie.value()))
+    name, value = (
+        bytes(each.data()).decode(errors="surrogateescape")
+        for each in (cookie.name(), cookie.value())
+    )
     return Cookie(name, value, cookie.domain(), cookie.path(), cookie.isSecure())
 
 

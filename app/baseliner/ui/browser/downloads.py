@@ -8,6 +8,7 @@ from pathlib import Path
 from PySide6.QtCore import QLocale, QObject, Signal
 from PySide6.QtWebEngineCore import QWebEngineDownloadRequest
 
+from baseliner.documents.names import safe_name
 from baseliner.journal import Kind
 from baseliner.ui.browser.guard import text_of
 from baseliner.ui.browser.message_bar import MessageBar
@@ -47,7 +48,7 @@ class Downloads(QObject):
             text = self.tr("This task has reached the limit of {n} downloads.")
             self._messages.say(text.format(n=MAX_FILES))
             return
-        asked = Path(download.downloadFileName()).name
+        asked = safe_name(download.downloadFileName())
         names = (f"{number}-{asked}" if number > 1 else asked for number in count(1))
         name = next(each for each in names if each.lower() not in taken)
         download.setDownloadDirectory(str(self.folder))

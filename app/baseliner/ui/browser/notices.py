@@ -86,7 +86,6 @@ class FailureNotice(Notice):
 class LoginNotice(Notice):
     def __init__(self, host: str, is_proxy: bool, give: Callable[[str, str], object], back: Action):
         super().__init__()
-        self.host = host
         self.user = QLineEdit(placeholderText=self.tr("User name"))
         self.password = QLineEdit(placeholderText=self.tr("Password"))
         self.password.setEchoMode(QLineEdit.EchoMode.Password)

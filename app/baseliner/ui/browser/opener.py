@@ -93,12 +93,12 @@ class Opener(QObject):
 
     def open_file(self, path: Path, tab: Tab | None = None, name: str = "") -> None:
         self._scratch = scratch = self._browser.terms.downloads / ".opened"
-        self._opening = path.name
+        self._opening, name = path.name, name or path.name
         self._on_progress(0, 1)
         self._worker.run(
             partial(open_document, path, scratch),
-            partial(self._show, name or path.name, tab),
-            partial(self._on_failure, path),
+            partial(self._show, name, tab),
+            partial(self._on_failure, name),
         )
 
     def _play(self, media: dict[str, Any]) -> None:
@@ -139,7 +139,7 @@ class Opener(QObject):
         if isinstance(document, Page):
             url = text_of(QUrl.fromLocalFile(document.path))
             browser.terms.policy.admit_download(url)
-            tab.downloads[url] = address
+            tab.download_addresses[url] = address
             tab.load(url, cause="download")
         elif isinstance(document, Recording):
             self._add_player(tab, name, address).play_file(document.path)
@@ -152,19 +152,20 @@ class Opener(QObject):
             table.happened.connect(lambda kind, data: tab.report(kind, **data))
             tab.show_face(table, name, address)
 
-    def _open_member(self, archive: str, path: Path) -> None:
-        self._members[f"{archive}/{path.name}"] = path
-        self.open_file(path, name=f"{archive}/{path.name}")
+    def _open_member(self, archive: str, path: Path, member: str) -> None:
+        name = f"{archive}/{member}"
+        self._members[name] = path
+        self.open_file(path, name=name)
 
     def _on_progress(self, done: int, total: int) -> None:
         text = self.tr("Opening {name}…").format(name=self._opening)
         text += f" {100 * done // total}%" if done else ""
         self._browser.messages.say(text, {self.tr("Cancel"): self.cancel})
 
-    def _on_failure(self, path: Path, cause: str) -> None:
+    def _on_failure(self, name: str, cause: str) -> None:
         folder = self._browser.terms.downloads
-        cause = cause.replace(str(path.parent), "")
-        self._browser.note(Kind.OBSTACLE, {"url": f"download:{path.name}", "cause": cause})
+        cause = cause.replace(str(folder), "")  # It holds the user's name.
+        self._browser.note(Kind.OBSTACLE, {"url": f"download:{name}", "cause": cause})
         self._browser.messages.say(
             tr_recorded(cause), {self.tr("Show folder"): partial(show_folder, folder)}
         )

@@ -13,6 +13,7 @@ from PySide6.QtWebEngineCore import (
 from baseliner.journal import Kind
 from baseliner.language import tr_recorded
 from baseliner.policy import Decision
+from baseliner.policy.decide import CHAT
 from baseliner.ui.browser.guard import text_of
 from baseliner.ui.browser.tab import Tab
 from baseliner.ui.browser.web_engine import WebEngine
@@ -95,5 +96,5 @@ class PageRequests(QObject):
             self._browser.note(
                 kind, {"tab": None, "url": url, "rule": decision.rule, "reason": decision.reason}
             )
-        if decision.rule == "ai-chat" and not decision.flagged:
+        if decision.rule == CHAT.rule and not decision.flagged:
             self._browser.messages.say(self.tr("A request to an AI assistant was stopped."))

@@ -77,5 +77,9 @@ class SiteCheck(QObject):
             page.blockSignals(True)
             page.deleteLater()
             self._engine.guard.probes.discard(text_of(QUrl(site)))
-            self._silent += [] if has_answered else [site]
-            QTimer.singleShot(0, self, self._go_on) if self._waiting else self._go_on()
+            if not has_answered:
+                self._silent.append(site)
+            if self._waiting:
+                QTimer.singleShot(0, self, self._go_on)
+            else:
+                self._go_on()

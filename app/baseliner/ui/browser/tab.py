@@ -46,8 +46,9 @@ class Tab(Faces):
         super().__init__(terms.protocol.engines, terms.screenshots is not None)
         self.number, self._engine, self._policy = number, engine, terms.policy
         self.progress = 100
-        self.opener: int | None = None
-        self.downloads: dict[str, str] = {}
+        self.opened_by: int | None = None
+        """The number of the tab that opened it."""
+        self.download_addresses: dict[str, str] = {}
         """What each file's address is shown and recorded as, since it holds the user's name."""
         self._waiting: Callable[[], object] | None = None
         self.requested = self._typed = self._failed = self._plain_http = self._cause = ""
@@ -69,7 +70,7 @@ class Tab(Faces):
     @property
     def address(self) -> str:
         if self.currentWidget() is not self.view:
-            return self.cover_address
+            return self.recorded(self.cover_address)
         url = QUrl(self._typed) if self._typed else self.page.url()
         return self.recorded(text_of(url)) if url.isLocalFile() else url.toDisplayString()
 
@@ -84,7 +85,7 @@ class Tab(Faces):
     def url(self) -> str:
         """What is in front, as it is recorded."""
         is_page = self.currentWidget() is self.view
-        return self.recorded(self._committed) if is_page else self.cover_address
+        return self.recorded(self._committed if is_page else self.cover_address)
 
     @property
     def can_go_back(self) -> bool:
@@ -143,7 +144,7 @@ class Tab(Faces):
         self.happened.emit(kind, {"tab": self.number, **data})
 
     def recorded(self, url: str) -> str:
-        return self.downloads.get(url.partition("#")[0], url)
+        return self.download_addresses.get(url.partition("#")[0], url)
 
     def _replace_with(self, url: str) -> None:
         """So that Back does not lead to this page."""

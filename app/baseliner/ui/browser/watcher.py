@@ -1,5 +1,6 @@
 """Acting on what observer.js reports from one tab."""
 
+import time
 from typing import Any
 
 from PySide6.QtCore import QObject, Signal
@@ -12,6 +13,7 @@ from baseliner.trail import Trail
 from baseliner.ui.browser.tab import Tab
 
 _MAX_OFFERS = 12
+_STOPPED_AFTER_S = 3
 
 
 class Watcher(QObject):
@@ -26,6 +28,7 @@ class Watcher(QObject):
         self.offers: dict[str, dict[str, Any]] = {}
         """Media that the engine could not play, the latest last."""
         self._flagged: set[str] = set()
+        self._playing_until = 0.0
         tab.page.observed.connect(self._on_report)
         tab.page.uploaded.connect(lambda kinds: tab.report(Kind.UPLOAD, url=tab.url, types=kinds))
 
@@ -34,6 +37,11 @@ class Watcher(QObject):
         watcher = tab.findChild(Watcher)
         assert watcher is not None
         return watcher
+
+    @property
+    def is_playing(self) -> bool:
+        """By signs of life, since a frame that goes away or crashes reports no pause."""
+        return time.monotonic() < self._playing_until
 
     def offer(self, media: dict[str, Any]) -> None:
         url = next(iter(media["urls"]), media["page"])
@@ -58,6 +66,8 @@ class Watcher(QObject):
                 self._trail.keep_out(**report)
             case "private":
                 self.has_private_frame = True
+            case "playing":
+                self._playing_until = time.monotonic() + _STOPPED_AFTER_S
             case "frame":
                 self._tab.changed.emit()  # Back may now lead somewhere.
             case "unplayable":

@@ -57,6 +57,10 @@ class Player(QWidget):
         self.stage.double_clicked.connect(self.full_screen_toggled)
         self.controls.full_screen_toggled.connect(self.full_screen_toggled)
 
+    @property
+    def is_playing(self) -> bool:
+        return self.deck.has_started and self.deck.is_playing
+
     def play_online(self, request: MediaRequest, decide: Callable[[str], Decision]) -> None:
         url = request.page_url or next(iter(request.urls), "")
         self._open(partial(OnlineFeed, request, decide), url, QUrl(url).host())

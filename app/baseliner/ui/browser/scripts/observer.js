@@ -87,6 +87,7 @@
     if (wanted || !media || !isDecoration(media)) say("unplayable", describe(media));
   };
   const handled = new WeakSet();
+  let playingAt = -Infinity;
   const onMedia = (event) => {
     const media = event.target.localName === "source" ? event.target.parentElement : event.target;
     if (!event.isTrusted || !isMedia(media) || handled.has(event)) return;
@@ -99,13 +100,17 @@
       // With sound that it can decode, the engine drops the picture and reports nothing.
       const isFilm = media.localName === "video" && /\.(mp4|m4v|mov)($|\?)/.test(media.currentSrc);
       if (isFilm && !media.videoWidth) unplayable(media);
+    } else if (event.type === "timeupdate") {
+      if (media.paused || isDecoration(media) || event.timeStamp - playingAt < 1000) return;
+      playingAt = event.timeStamp;
+      say("playing");
     } else if (!isDecoration(media)) {
       const url = isWeb(media.currentSrc) ? media.currentSrc : location.href;
       const action = event.type === "seeked" ? "seek" : event.type;
       say("media", { action, position_ms: Math.round(media.currentTime * 1000), url, player: "page" });
     }
   };
-  const mediaEvents = ["error", "loadedmetadata", "play", "pause", "seeked", "ended"];
+  const mediaEvents = ["error", "loadedmetadata", "play", "pause", "seeked", "ended", "timeupdate"];
   let codecCheck, hasBuffer = false;
   const onCodecRefused = () => {
     // Many pages only ask, and then play something else.

@@ -58,7 +58,8 @@ class _MemberModel(QAbstractTableModel):
 
 
 class ArchiveViewer(QWidget):
-    chosen = Signal(Path)
+    chosen = Signal(Path, str)
+    """The unpacked file, and its whole name in the archive."""
 
     def __init__(self, archive: Archive):
         super().__init__()
@@ -113,9 +114,13 @@ class ArchiveViewer(QWidget):
             self._settle()
             self.status.setText(self.tr("Unpacking…"))
             self._worker.cancel()
-            job = partial(self._archive.extract, self._model.members[index.row()])
-            self._worker.run(job, self._deliver, lambda cause: self._settle(tr_recorded(cause)))
+            member = self._model.members[index.row()]
+            self._worker.run(
+                partial(self._archive.extract, member),
+                partial(self._deliver, member),
+                lambda cause: self._settle(tr_recorded(cause)),
+            )
 
-    def _deliver(self, path: Path) -> None:
+    def _deliver(self, member: Member, path: Path) -> None:
         self._settle()
-        self.chosen.emit(path)
+        self.chosen.emit(path, member.name)
