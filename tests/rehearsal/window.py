@@ -26,8 +26,9 @@ def _play(display, web, study_key, laptop, kit):
     with Program(kit, laptop.home, display, web, HOME=str(laptop.home)) as program:
         program.get_admitted()
         for n_done, task in enumerate(tasks):
-            # Giving up has no key.
-            answer = laptop.answer_to(task.task_id) or "No luck"
+            answer = laptop.answer_to(task.task_id)
+            # Giving up has no key. For Chinese, xdotool remaps one too briefly for a busy window.
+            answer = answer if answer and answer.isascii() else "No luck"
             laptop.note(task.task_id, _attempt(program, n_done, task.video, answer))
         return wait_for(lambda: _whole_file(laptop.home / "results", study_key, len(tasks)))
 
@@ -40,8 +41,7 @@ def _attempt(program, n_done, video, answer):
     wait_for(lambda: len(program.events("tab_opened")) > n_done)
     program.xdotool("key", "ctrl+l", "type", "some words")
     program.press_until("page_loaded", "Return")
-    # Slowly, since xdotool remaps a key for each Chinese character.
-    program.xdotool("key", "ctrl+shift+a", "type", "--delay", "80", "--", answer)
+    program.xdotool("key", "ctrl+shift+a", "type", "--", answer)
     program.xdotool("key", GO)
     program.focus("Submit this answer")
     program.press_until("answer_locked", GO)
