@@ -86,6 +86,8 @@ def test_a_study_from_a_real_task_sheet_to_tiers(tmp_path, display, web):
 def test_killing_the_program_rewinds_no_video_and_loses_no_answer(tmp_path, display, web, clip):
     study = make_study(tmp_path, 1, 1, per_task=1, clip=clip, settings=BROWSER_SETTINGS)
     kit, home = kit_for(study), tmp_path / "home"
+    # A field of the page has the focus when the key for the answer box is pressed.
+    web.pages["http://search.test/find"] = "<input autofocus>"
     with Program(kit, home, display, web) as program:
         program.get_admitted()
         program.press_until("question_shown", GO)
@@ -101,6 +103,7 @@ def test_killing_the_program_rewinds_no_video_and_loses_no_answer(tmp_path, disp
         assert program.events("video_played")[1] == {"position_ms": seen[-1]}
         program.xdotool("type", "a search")
         program.press_until("page_loaded", "Return")
+        program.xdotool("sleep", "1", "mousemove", "60", "160", "click", "1", "sleep", "0.5")
         assert program.window() == window, "the window was made anew when the browser opened"
         program.submit("reference 1")
 

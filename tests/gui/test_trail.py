@@ -2,6 +2,7 @@
 
 import json
 import time
+from functools import partial
 
 import cv2
 from PySide6.QtCore import Qt
@@ -92,9 +93,14 @@ def test_what_is_typed_into_a_form_stays_out_of_the_journal(driver, web):
     web.pages["http://a.test/"] = f'<form action="/done">{fields}</form>'
     web.pages["http://a.test/done"] = "no title"
     driver.visit("http://a.test/")
-    for name, text in (("who", "Ada"), ("key", "hunter2"), ("q", "owls")):
+
+    def focus(name):
+        """On a busy machine Chromium can still drop a first click."""
         driver.point_at(f"[name={name}]")
-        driver.wait(lambda name=name: driver.script("document.activeElement.name") == name)
+        return driver.script("document.activeElement.name") == name
+
+    for name, text in (("who", "Ada"), ("key", "hunter2"), ("q", "owls")):
+        driver.wait(partial(focus, name))
         driver.qtbot.keyClicks(driver.page_input, text)
         driver.wait(lambda text=text: driver.script("document.activeElement.value") == text)
     driver.loading(lambda: driver.script("document.forms[0].submit()"))

@@ -5,8 +5,8 @@ import time
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QEventLoop, QSize, Qt, Signal
-from PySide6.QtGui import QCloseEvent
+from PySide6.QtCore import QEvent, QEventLoop, QObject, QSize, Qt, Signal
+from PySide6.QtGui import QCloseEvent, QKeyEvent, QKeySequence
 from PySide6.QtQuickWidgets import QQuickWidget
 from PySide6.QtWidgets import QWidget
 
@@ -60,6 +60,15 @@ class ParticipantWindow(QWidget):
         self.setWindowTitle(f"{workplace.sitting.protocol.title} - Baseliner")
         self.winId()  # So that there is a handle.
         self._attention.watch(self.windowHandle())
+        self.windowHandle().installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """On Linux a page's fields claim our key for the answer box, to deselect."""
+        return (
+            isinstance(event, QKeyEvent)
+            and event.type() == QEvent.Type.ShortcutOverride
+            and event.matches(QKeySequence.StandardKey.Deselect)
+        )
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if self._is_open:
