@@ -16,7 +16,11 @@ class Text(NamedTuple):
 
 
 def read_text(path: Path, encoding: str | None = None) -> Text:
-    content = path.read_bytes()
+    return decode(path.read_bytes(), path, encoding)
+
+
+def decode(content: bytes, path: Path | str, encoding: str | None = None) -> Text:
+    """`path` only names it in a refusal."""
     found = (
         encoding
         or chardet.detect(

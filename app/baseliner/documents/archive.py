@@ -70,7 +70,7 @@ def list_archive(path: Path, folder: Path) -> Archive:
         )
     members = tuple(
         Member(place, name, entry.file_size, bool(entry.flag_bits & _ENCRYPTED))
-        for place, (entry, name) in enumerate(zip(entries, _names(entries, folder), strict=True))
+        for place, (entry, name) in enumerate(zip(entries, _names(entries), strict=True))
         if not name.endswith(("/", "\\", ".DS_Store")) and not name.startswith("__MACOSX/")
     )
     if not members:
@@ -78,9 +78,9 @@ def list_archive(path: Path, folder: Path) -> Archive:
     return Archive(path, folder, members)
 
 
-def _names(entries: list[zipfile.ZipInfo], folder: Path) -> list[str]:
+def _names(entries: list[zipfile.ZipInfo]) -> list[str]:
     """Unmarked names are in their maker's encoding, which is easier to tell from all together."""
-    from baseliner.text import read_text
+    from baseliner.text import decode
 
     names = [entry.orig_filename for entry in entries]
     unmarked = [
@@ -88,10 +88,9 @@ def _names(entries: list[zipfile.ZipInfo], folder: Path) -> list[str]:
         for place, entry in enumerate(entries)
         if not entry.flag_bits & _UTF8_NAME and not names[place].isascii()
     ]
-    listing = folder / "names"
-    listing.write_bytes("\n".join(names[place] for place in unmarked).encode("cp437"))
+    listing = "\n".join(names[place] for place in unmarked).encode("cp437")
     with suppress(BaselinerError):
-        decoded = read_text(listing).text.split("\n")
+        decoded = decode(listing, "names").text.split("\n")
         if len(decoded) == len(unmarked):
             for place, name in zip(unmarked, decoded, strict=True):
                 names[place] = name

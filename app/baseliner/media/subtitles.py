@@ -73,12 +73,9 @@ def _plain(words: str) -> str:
 
 
 def _decode(body: bytes) -> str:
-    try:
-        return body.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        import chardet  # Slow to load, and seldom needed.
+    from baseliner.text import decode  # Slow to load, and seldom needed.
 
-        return body.decode(chardet.detect(body[:65536])["encoding"] or "utf-8", errors="replace")
+    return decode(body, "subtitles").text
 
 
 def _stream_offset_ms(webvtt: str) -> int:
