@@ -205,6 +205,15 @@ def test_rulings_review_exclusion_and_erasure(coordinate, tmp_path):
     assert exported(study).summary["n_attempts"] == 1
 
 
+def test_receipts_outlast_the_window(coordinate, tmp_path):
+    study = make_study(tmp_path, n_tasks=1, n_people=1, per_task=1)
+    (collected,) = collect(study, [play(kit_for(study), tmp_path / "laptop", [True])]).values()
+    coordinator = coordinate(study.folder)
+    coordinator.go(Place.COLLECT)
+    coordinator.click("All receipts")
+    coordinator.see(collected.receipt)
+
+
 def test_a_commands_changes_appear_and_survive_an_open_form(coordinate, tmp_path):
     study = make_study(tmp_path)
     me = coordinate(study.folder)

@@ -40,6 +40,7 @@ from support.studies import (
     exported,
     kit_for,
     make_study,
+    open_on,
     play,
     read_csv,
     run,
@@ -235,6 +236,25 @@ def test_a_dropout_in_a_full_design_needs_room_and_finished_work_stays(tmp_path)
     assert set(Counter(row["task_id"] for row in held).values()) == {2}
     assert sorted(Counter(row["participant_id"] for row in held).values()) == [1, 3, 4, 4]
     assert exported(study).attempts[0] == before.attempts[0]
+
+
+def test_what_an_excluded_person_has_left_is_not_awaited(tmp_path):
+    study = make_study(tmp_path, n_tasks=2, n_people=2, per_task=2)
+    exclude(study, "P001", "used a chat")
+    overview = overview_of(study)
+    assert (len(overview.lost), overview.n_to_come) == (2, 2)
+    assert "--add 1" in run("reassign", study.folder, fails=True)
+
+
+def test_receipts_can_be_looked_up_and_match_the_participants(tmp_path):
+    study = make_study(tmp_path, n_tasks=3, n_people=2, per_task=2)
+    kit = kit_for(study)
+    older, newer = (play(kit, tmp_path / "laptop", answers) for answers in ([True], [None, "x"]))
+    collect(study, [newer, older])
+    with open_on(tmp_path / "laptop", kit) as workplace:
+        shown = workplace.receipt()
+    listed = json.loads(run("receipts", study.folder, "--json"))
+    assert listed == [{"participant_id": "P001", "receipt": shown, "simulated": False}]
 
 
 def test_an_exclusion_can_be_undone_until_its_slots_are_handed_over(tmp_path):

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from baseliner.cli import app as cli
-from baseliner.cli.output import progress_bar, say, say_how_read, say_what_waits, warn
+from baseliner.cli.output import progress_bar, say, say_how_read, say_what_waits, show, warn
 from baseliner.conditions import Condition
 from baseliner.errors import BaselinerError
 from baseliner.phrases import count
@@ -40,6 +40,15 @@ def collect(
     say_what_waits(study)
     if refusals:
         raise BaselinerError(refusals)
+
+
+@cli.app.command()
+def receipts(folder: cli.StudyFolder, as_json: cli.AsJson = False) -> None:
+    """List each person's receipt for all that has been collected."""
+    from baseliner.collection.receipts import Receipt, receipts_of
+
+    rows = [each._asdict() for each in receipts_of(cli.open_study(folder))]
+    show(rows, as_json, Receipt._fields)
 
 
 def _watch(study: "Study", folders: list[Path]) -> None:

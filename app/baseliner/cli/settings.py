@@ -39,7 +39,7 @@ def set_settings(
 
     study, typed = cli.open_study(folder), cli.pairs_of(pairs, "KEY=VALUE")
     change_settings(study, {key: typed_value(study, key, text) for key, text in typed.items()})
-    say("Saved. Kits that are out keep their terms; `batches` shows which need writing again.")
+    say("Saved. Any kits that are out keep their terms; `batches` shows which to write again.")
 
 
 @cli.settings.command()

@@ -97,7 +97,9 @@ class Overview:
 
     @cached_property
     def n_to_come(self) -> int:
-        return sum(each.state in TO_COME for each in self.slots)
+        lost = {each.assignment_id for each in self.lost}
+        awaited = (each.assignment for each in self.slots if each.state in TO_COME)
+        return sum(each.assignment_id not in lost for each in awaited)
 
 
 def revision_of(study: Study) -> object:

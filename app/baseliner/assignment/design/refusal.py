@@ -17,7 +17,8 @@ class Unmeetable(BaselinerError):  # noqa: N818
     """`n_open` slots cannot be filled. With `newcomers` more participants, all could."""
 
     def __init__(self, message: str, n_open: int, newcomers: int):
-        super().__init__(message)
+        hint = f"Use `--add {newcomers}` for new people, or `--over-limit` to give people more."
+        super().__init__(message, hint)
         self.n_open, self.newcomers = n_open, newcomers
 
 

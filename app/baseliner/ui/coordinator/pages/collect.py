@@ -5,6 +5,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QApplication
 
+from baseliner.collection.receipts import Receipt, receipts_of
 from baseliner.collection.watching import set_watched_folder
 from baseliner.language import tr
 from baseliner.oversight import Overview
@@ -12,7 +13,7 @@ from baseliner.oversight.next_steps import Step
 from baseliner.phrases import local_time
 from baseliner.ui import theme
 from baseliner.ui.coordinator import intakes
-from baseliner.ui.coordinator.forms import pick_files, pick_folder
+from baseliner.ui.coordinator.forms import pick_files, pick_folder, report
 from baseliner.ui.coordinator.importer import import_table
 from baseliner.ui.coordinator.inbox import Arrived, Inbox
 from baseliner.ui.coordinator.listing import Col, Listing
@@ -63,9 +64,9 @@ class CollectPage(Page):
             button(tr("Collect files…"), self._pick, icon="inbox-arrow-down-outline"),
             button(tr("Import attempts…"), self._import, icon="table-arrow-left"),
         ]
-        self.lay_out(
-            tr("Collect"), [*actions], frame("card", watch), row((hint, 1), copy), (self.arrived, 1)
-        )
+        every = button(tr("All receipts"), partial(office.read, receipts_of, self._show_receipts))
+        receipts = row((hint, 1), every, copy)
+        self.lay_out(tr("Collect"), [*actions], frame("card", watch), receipts, (self.arrived, 1))
         inbox.changed.connect(self._show_inbox)
 
     def present(self, overview: Overview) -> None:
@@ -99,6 +100,13 @@ class CollectPage(Page):
 
     def _set_folder(self, folder: Path | None) -> None:
         self.office.change(lambda study: set_watched_folder(study, folder))
+
+    def _show_receipts(self, receipts: list[Receipt]) -> None:
+        lines = "\n".join(
+            tr("{who} (simulated)").format(who=each.receipt) if each.simulated else each.receipt
+            for each in receipts
+        )
+        report(self, tr("All receipts"), [lines or tr("Nothing has been collected yet.")])
 
     def _copy(self, arrived: Arrived) -> None:
         QApplication.clipboard().setText(arrived.receipt)
