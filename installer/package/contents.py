@@ -19,8 +19,13 @@ _SHIPPED = (
     "study_config/languages/*.toml",
 )
 _INPUT = {"win32": "win32", "darwin": "darwin"}.get(sys.platform, "xorg")
-# They are imported by name, at run time.
-HIDDEN_MODULES = [*children.MODULES, f"pynput.keyboard._{_INPUT}", f"pynput.mouse._{_INPUT}"]
+# They are imported by name at run time, or from compiled code.
+HIDDEN_MODULES = [
+    *children.MODULES,
+    "_cffi_backend",
+    f"pynput.keyboard._{_INPUT}",
+    f"pynput.mouse._{_INPUT}",
+]
 # Libraries that ours import only if they happen to be there, or for work that we never ask of them.
 UNUSED_MODULES = ["PIL", "curses", "polars", "readline", "rich", "setuptools", "tkinter", "yaml"]
 _COORDINATORS = {"baseliner.cli", "baseliner.study", "av", "matplotlib", "polars", "sqlalchemy"}

@@ -88,9 +88,12 @@ def _do_the_task(program, web, clip):
     go_to("a search", "page_loaded")
     wait_for(lambda: program.events("screenshot"))
     go_to("http://llm.test/", "blocked")
-    go_to("http://data.test/book", "download_opened")
-    go_to("http://data.test/table", "download_opened")
+    for name in ("book", "table"):
+        go_to(f"http://data.test/{name}", "download_ended")
+        program.press_until("download_opened", "ctrl+j", "sleep", "1", "key", "Down", "Return")
+    assert len({each["name"] for each in program.events("download_opened")}) == 2
     go_to("http://media.test/clip.mp4", "media")
+    program.xdotool("mousemove", "848", "698", "click", "1")  # The offer of our own player.
     wait_for(lambda: any(each.get("player") == "app" for each in program.events("media")))
     assert program.events("obstacle") == []
     assert any(each["works"] for each in program.events("monitoring"))
