@@ -7,7 +7,7 @@ from pathlib import Path
 from types import TracebackType
 
 from PySide6.QtCore import QEvent, QLoggingCategory, Qt, Signal
-from PySide6.QtGui import QFileOpenEvent, QIcon
+from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
 from baseliner import locations
@@ -47,7 +47,6 @@ def start_application() -> Application:
     prepare_process()
     application = Application(["Baseliner"])
     application.setDesktopFileName("baseliner")
-    application.setWindowIcon(QIcon(str(locations.shipped("study_config", "icon.svg"))))
     apply_preferences(Preferences.load(locations.data_folder()))
     sys.excepthook = _report
     # Qt's loop would sit on Ctrl+C. Dying at once is safe, since every event is committed.

@@ -4,6 +4,7 @@ from PySide6.QtGui import QColor, QIcon, QPalette
 from PySide6.QtWidgets import QApplication
 
 from baseliner.language import tr
+from baseliner.locations import shipped
 from baseliner.ui.icons import font_icon
 
 # Light and dark. Read these as theme.NAME when a widget is made, since apply() replaces them.
@@ -147,7 +148,7 @@ def apply(application: QApplication, *, dark: bool = False) -> None:
         palette.setColor(part, QColor(colour))
     application.setPalette(palette)
     application.setStyleSheet(_style())
-    application.setWindowIcon(icon("movie-search", ACCENT))
+    application.setWindowIcon(app_icon())
 
 
 def looks() -> dict[str, str]:
@@ -156,3 +157,7 @@ def looks() -> dict[str, str]:
 
 def icon(name: str, colour: str = "") -> QIcon:
     return font_icon(name, colour or MUTED, FAINT)
+
+
+def app_icon() -> QIcon:
+    return QIcon(str(shipped("study_config", "icon.svg")))

@@ -89,6 +89,12 @@ def picture(icon: str, colour: str = "", size: int = 48) -> QLabel:
     return made
 
 
+def logo(size: int = 56) -> QLabel:
+    made = QLabel()
+    made.setPixmap(theme.app_icon().pixmap(size))
+    return made
+
+
 def progress_bar(role: str = "") -> QProgressBar:
     made = QProgressBar(textVisible=False)
     made.setProperty("role", role)

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem, QMenu
 from baseliner.language import LANGUAGES, current_language, tr, translatable
 from baseliner.ui import theme
 from baseliner.ui.help import help_button
-from baseliner.ui.widgets import button, column, excerpt, label, picture, row, tool_button
+from baseliner.ui.widgets import button, column, excerpt, label, logo, row, tool_button
 
 
 class Place(StrEnum):
@@ -68,7 +68,7 @@ class Sidebar(QFrame):
         switch = partial(self.preferred.emit, "language", other)
         self.language = button(LANGUAGES[other], switch, icon="translate")
         self._more = tool_button("dots-vertical", tr("More"), self._show_menu)
-        heading = row(picture("movie-search", size=24), (self._title, 1), margin=4)
+        heading = row(logo(28), (self._title, 1), margin=4)
         footer = row((self.language, 1), help_button("coordinator"), self._more, spacing=2)
         self.setLayout(column(heading, (self.places, 1), footer, margin=10))
 

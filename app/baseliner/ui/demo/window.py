@@ -11,7 +11,7 @@ from baseliner.ui.application import start_application
 from baseliner.ui.background import Worker
 from baseliner.ui.demo.findings_page import FindingsPage
 from baseliner.ui.participant import ParticipantWindow
-from baseliner.ui.widgets import centred, frame, label, picture, progress_bar
+from baseliner.ui.widgets import centred, frame, label, logo, progress_bar
 
 
 class DemoWindow(QStackedWidget):
@@ -24,9 +24,7 @@ class DemoWindow(QStackedWidget):
         self._progress = progress_bar()
         self._worker.progressed.connect(self._on_progress)
         title = label(self.tr("Baseliner demo"), "title")
-        self.addWidget(
-            frame("", centred(picture("movie-search"), title, self._status, self._progress))
-        )
+        self.addWidget(frame("", centred(logo(), title, self._status, self._progress)))
         self.findings = FindingsPage(self.demo.export_folder)
         self.findings.judged.connect(self._judge)
         self.addWidget(self.findings)

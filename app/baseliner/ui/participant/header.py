@@ -10,7 +10,7 @@ from baseliner.language import LANGUAGES, current_language, tr
 from baseliner.sitting import Sitting, Step
 from baseliner.ui import theme
 from baseliner.ui.help import help_button
-from baseliner.ui.widgets import button, label, picture, progress_bar, row, tool_button
+from baseliner.ui.widgets import button, label, logo, progress_bar, row, tool_button
 
 
 class Header(QFrame):
@@ -44,7 +44,7 @@ class Header(QFrame):
         self.more = tool_button("dots-vertical", self.tr("More"), self._show_menu)
         self.alarm = label(self.tr("REVIEW KIT: holds answers"), "alarm", wrap=False, shrinks=False)
         parts = row(
-            picture("movie-search", size=24),
+            logo(28),
             label(tr(manifest.protocol.title), "heading", wrap=False),
             label(manifest.participant_id, "muted", wrap=False),
             self.alarm,

@@ -16,7 +16,7 @@ from baseliner.ui.application import start_application
 from baseliner.ui.dialogs import tell
 from baseliner.ui.help import help_button
 from baseliner.ui.participant.window import ParticipantWindow
-from baseliner.ui.widgets import Part, button, centred, label, picture, row
+from baseliner.ui.widgets import Part, button, centred, label, logo, row
 
 
 class Welcome(QWidget):
@@ -24,19 +24,19 @@ class Welcome(QWidget):
         super().__init__()
         self.setWindowTitle("Baseliner")
         self.successor: QWidget | None = None
+        open_kit = button(self.tr("Open a kit…"), self._choose_kit, "primary", "folder-open")
         self.setLayout(
             centred(
-                row(picture("movie-search"), None, help_button()),
+                row(logo(), None, help_button()),
                 label("Baseliner", "title"),
                 label(self.tr("Taking part in a study? Open the kit that you were sent.")),
-                row(
-                    button(self.tr("Open a kit…"), self._choose_kit, "primary", "folder-open"), None
-                ),
+                row(open_kit, None),
                 *self._recent(KITS, self.open_kit),
                 *self._further_choices(),
             )
         )
         self.resize(640, 460)
+        open_kit.setFocus()
 
     def open_kit(self, path: Path) -> None:
         try:
