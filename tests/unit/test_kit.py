@@ -140,3 +140,21 @@ def test_a_task_without_its_video_reaches_no_kit(tmp_path, clip):
     assert not (tmp_path / "kits").exists()
     import_tasks(study, task_sheet(tmp_path, 2), tmp_path / "videos")
     assert len(write_kits(study, tmp_path / "kits")) == 5
+
+
+def test_each_kit_comes_with_a_note_in_both_languages_or_in_the_studys_own_words(tmp_path):
+    about = '[study]\ntitle = "Ferries $kit {x}"\ncontact = "研究组"'
+    study = make_study(tmp_path, n_tasks=1, n_people=2, per_task=2, settings=about)
+    write_kits(study, tmp_path / "kits")
+    note = tmp_path / "kits" / "P002-batch1.how-to-start.txt"
+    text = note.read_text(encoding="utf-8-sig")
+    for part in ("P002-batch1.blkit", "Ferries $kit {x}", "研究组"):
+        assert text.count(part) == 2
+    assert "Double-click" in text
+    assert "双击" in text
+    assert "P001" not in text
+    (study.folder / "texts").mkdir()
+    own = "请从群文件下载安装包，然后双击 $kit。每小时报酬 $20。"
+    (study.folder / "texts" / "start.zh.txt").write_bytes(own.encode("gbk"))
+    write_kits(study, tmp_path / "kits")
+    assert note.read_text(encoding="utf-8-sig").strip() == own.replace("$kit", "P002-batch1.blkit")

@@ -15,6 +15,7 @@ from baseliner.kit import SUFFIX, Envelope, Manifest, write_kit
 from baseliner.language import tr
 from baseliner.packing.due import review_key
 from baseliner.packing.kits import handed_over, held_assignments, pack
+from baseliner.packing.note import note_template, write_note
 from baseliner.participants import find_participant
 from baseliner.progress import Progress, reporting, unreported
 from baseliner.study import Study
@@ -54,7 +55,7 @@ def write_batches(
     study: Study, folder: Path, kits: Collection[tuple[str, int]], progress: Progress = unreported
 ) -> list[Path]:
     """Each kit is named by its participant and batch."""
-    kits = set(kits)
+    kits, how_to_start = set(kits), note_template(study)
     with study.writing() as session:
         taken_off = handed_over(session)
         assignments = sorted(
@@ -81,7 +82,10 @@ def write_batches(
             pool.submit(write_kit, staging / _name_of(each.manifest), each, find_video, max_bytes)
             for each in envelopes
         ]
-        paths = [folder / each.name for job in reporting(jobs, progress) for each in job.result()]
+        paths = []
+        for envelope, job in zip(envelopes, reporting(jobs, progress), strict=True):
+            write_note(how_to_start, envelope.manifest, job.result())
+            paths += [folder / each.name for each in job.result()]
     _remove_earlier_parts(folder, paths)
     _note_as_issued(study, envelopes)
     study.back_up(Occasion.KITS)

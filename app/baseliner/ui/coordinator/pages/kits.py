@@ -100,7 +100,10 @@ class KitsPage(Page):
     def _write(self, batches: Sequence[Batch]) -> None:
         def write(folder: Path) -> None:
             def tell(paths: list[Path]) -> None:
-                text = tr("Wrote {files} to {folder}. Send each to the participant in its name.")
+                text = tr(
+                    "Wrote {files} to {folder}. Send each, with its note, to the participant in "
+                    "its name."
+                )
                 lines = [text.format(files=count(len(paths), tr("file")), folder=folder)]
                 if any(each.condition == Condition.REVIEW for each in batches):
                     lines.append(tr("Files with REVIEW in their names hold reference answers."))
