@@ -1,4 +1,5 @@
 import shutil
+import zipfile
 from io import BytesIO
 from itertools import permutations
 from pathlib import Path
@@ -124,6 +125,28 @@ def test_an_unreadable_file_in_a_folder_stops_no_other(study, tmp_path, monkeypa
     monkeypatch.setattr(Path, "open", refusing)
     outcomes = collect(study, [inbox])
     assert (outcomes[good].n_finished, str(outcomes[locked])) == (1, "Permission denied.")
+
+
+def test_results_are_found_in_zip_files_and_a_damaged_one_is_named(study, tmp_path):
+    inbox, sent = tmp_path / "inbox", play(kit_for(study), tmp_path / "laptop", [True])
+    inbox.mkdir()
+    with zipfile.ZipFile(inbox / "mail.ZIP", "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.write(sent, "附件/results.blresults")
+        archive.writestr("__MACOSX/附件/._results.blresults", "shadow")
+    with zipfile.ZipFile(inbox / "photos.zip", "w") as archive:
+        archive.writestr("holiday.jpg", "no results")
+    content = (inbox / "mail.ZIP").read_bytes()
+    (inbox / "cut.zip").write_bytes(content[:400])
+    (inbox / "flipped.zip").write_bytes(content[:400] + bytes([content[400] ^ 1]) + content[401:])
+    outcomes = {
+        path.relative_to(inbox).parts[0]: each for path, each in collect(study, [inbox]).items()
+    }
+    assert outcomes.pop("mail.ZIP").n_finished == 1
+    assert sorted(outcomes) == ["cut.zip", "flipped.zip"]
+    assert all(isinstance(each, BaselinerError) for each in outcomes.values())
+    assert [each.read_bytes() for each in study.archive(simulated=False).rglob("*.blresults")] == [
+        sent.read_bytes()
+    ]
 
 
 def test_bad_files_are_named_and_the_others_taken(study, tmp_path):

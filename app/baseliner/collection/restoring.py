@@ -6,7 +6,8 @@ from pathlib import Path
 
 from sqlmodel import Session, SQLModel, col, select
 
-from baseliner.collection.results_files import collect_one, visible_files
+from baseliner.collection.inbox import visible_files
+from baseliner.collection.results_files import collect_one
 from baseliner.errors import BaselinerError
 from baseliner.files import atomic_file
 from baseliner.ids import new_id

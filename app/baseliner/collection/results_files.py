@@ -12,6 +12,7 @@ from typing import BinaryIO, NamedTuple
 from sqlmodel import Session, col, select, update
 
 from baseliner.collection.branches import Arrival, events_of, merge_snapshot
+from baseliner.collection.inbox import find_in
 from baseliner.collection.screenshots import CollectedScreenshots, collect_screenshots
 from baseliner.collection.storing import store_derived
 from baseliner.errors import BaselinerError, describe
@@ -24,7 +25,6 @@ from baseliner.journal import (
     Kind,
     Outcome,
     Snapshot,
-    is_results_file,
     receipt_for,
     unseal_results,
 )
@@ -36,7 +36,6 @@ from baseliner.study import Study
 from baseliner.study.audit import Action, note
 from baseliner.study.backups import Occasion
 from baseliner.study.schema import Assignment, Attempt, CollectedKit, Origin, Participant
-from baseliner.trail.bundle import is_bundle
 
 
 class Collected(NamedTuple):
@@ -53,47 +52,22 @@ Outcomes = dict[Path, Collected | CollectedScreenshots | BaselinerError]
 
 
 def collect(study: Study, paths: Iterable[Path], progress: Progress = unreported) -> Outcomes:
-    """Folders are searched for results files, at any depth and under any name."""
-    files = [
-        file
-        for path in paths
-        for file in (filter(_is_worth_trying, visible_files(path)) if path.is_dir() else [path])
-    ]
+    """Folders and zip files are searched for results files."""
+    files = [found for path in paths for found in find_in(path)]
     if not files:
         raise BaselinerError(tr("No results file was found there."))
     study.back_up(Occasion.COLLECTION)
     outcomes: Outcomes = {}
-    for path in reporting(dict.fromkeys(files), progress):
+    for path, found in reporting({each.place: each for each in files}.items(), progress):
         try:
-            with path.open("rb") as file:
-                take = collect_screenshots if is_bundle(path) else collect_one
+            with found.opened() as file:
+                take = collect_screenshots if found.is_screenshots else collect_one
                 outcomes[path] = take(study, file)
         except BaselinerError as error:
             outcomes[path] = error
         except OSError as error:
             outcomes[path] = BaselinerError(describe(OSError(error.errno, error.strerror)))
     return outcomes
-
-
-def visible_files(folder: Path) -> list[Path]:
-    # Hidden files are half-written ones, or the "._" shadows that macOS leaves on shared drives.
-    visible = (path for path in folder.rglob("*") if not path.name.startswith("."))
-    return sorted(filter(Path.is_file, visible))
-
-
-def holds_results(path: Path) -> bool:
-    return any(map(is_collectable, visible_files(path) if path.is_dir() else [path]))
-
-
-def is_collectable(path: Path) -> bool:
-    return is_results_file(path) or is_bundle(path)
-
-
-def _is_worth_trying(path: Path) -> bool:
-    try:
-        return is_collectable(path)
-    except OSError:  # As when another program holds it. It may be results, so it gets reported.
-        return True
 
 
 @contextmanager

@@ -3,7 +3,8 @@
 from contextlib import suppress
 from pathlib import Path
 
-from baseliner.collection.results_files import Outcomes, collect, is_collectable, visible_files
+from baseliner.collection.inbox import collectable_in, visible_files
+from baseliner.collection.results_files import Outcomes, collect
 from baseliner.errors import BaselinerError
 from baseliner.language import tr
 from baseliner.progress import Progress, unreported
@@ -41,7 +42,7 @@ class Watch:
         self._before, ready = now, []
         for path in steady:
             with suppress(OSError):
-                if is_collectable(path):
+                if collectable_in(path):
                     ready.append(path)
                 else:
                     self._done[path] = now[path]

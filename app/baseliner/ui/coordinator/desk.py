@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QWidget
 
-from baseliner.collection.results_files import holds_results
+from baseliner.collection.inbox import holds_results
 from baseliner.language import tr
 from baseliner.oversight.next_steps import Advice, Step, next_steps
 from baseliner.ui.coordinator.importer import SUFFIXES
