@@ -1,20 +1,15 @@
 """Writing files so that a reader finds the old one or the new one, never half of one."""
 
 import hashlib
-import io
 import os
-import re
-import tempfile
+import shutil
 from collections.abc import Collection, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
 from baseliner.errors import BaselinerError
 from baseliner.ids import new_id
-
-# As in UTF-16 and ISO 2022, whose bytes can be valid UTF-8 too.
-_CONTROL = re.compile(rb"[\0-\x08\x0e-\x1f]")
 
 
 @contextmanager
@@ -32,14 +27,25 @@ def atomic_file(path: Path) -> Iterator[BinaryIO]:
 
 
 @contextmanager
+def scratch_in(folder: Path) -> Iterator[Path]:
+    """Not tempfile's, which on Windows tries for ever where it may not write."""
+    scratch = folder / f".partial-{new_id()[:8]}"
+    scratch.mkdir()
+    try:
+        yield scratch
+    finally:
+        shutil.rmtree(scratch, ignore_errors=True)
+
+
+@contextmanager
 def staged_folder(folder: Path, replacing: Collection[str] = ()) -> Iterator[Path]:
     """Yield a scratch folder whose files replace their namesakes in `folder`, all or none.
 
     The files and folders named in `replacing` go in the same step.
     """
     folder.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=folder, prefix=".partial-") as scratch:
-        new, old = Path(scratch, "new"), Path(scratch, "old")
+    with scratch_in(folder) as scratch:
+        new, old = scratch / "new", scratch / "old"
         new.mkdir()
         old.mkdir()
         yield new
@@ -75,16 +81,6 @@ def held_alone(path: Path, if_taken: str) -> Iterator[None]:
         yield
     finally:
         lock.release()
-
-
-def text_of(path: Path, encoding: str | None = None) -> tuple[str, str]:
-    """As `read_text`, but plain UTF-8 is spared the detector, whose models are slow to load."""
-    if not encoding and not _CONTROL.search(content := path.read_bytes()):
-        with suppress(UnicodeError):
-            return io.TextIOWrapper(io.BytesIO(content), "utf-8-sig").read(), "utf-8"
-    from baseliner.text import read_text
-
-    return read_text(path, encoding)
 
 
 def sha256_of(path: Path) -> str:

@@ -11,12 +11,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from baseliner.errors import BaselinerError
-from baseliner.files import text_of
 from baseliner.participants import roster
 from baseliner.tables import ReadOptions, cells, glimpse, read_table
 from baseliner.tables.grids import cell_text
 from baseliner.tasks.sheet import read_task_sheet
-from baseliner.text import read_text
 
 CLEAN = 'id,question,answer\n1,"故宫在哪个城市, 请回答?",北京\n2,Who?,35\n'
 TASKS = [("1", "故宫在哪个城市, 请回答?", "北京"), ("2", "Who?", "35")]
@@ -213,10 +211,3 @@ def test_a_list_that_may_hold_more_than_names_is_refused(tmp_path, content):
     (path := tmp_path / "people.txt").write_text(content, encoding="utf-8")
     with pytest.raises(BaselinerError, match="no column for"):
         read_table(path, roster.COLUMNS)
-
-
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "gb18030"])
-@pytest.mark.parametrize("line", ["id,question\r\n", "编号,这段视频里的灯塔建于哪一年？\r"])
-def test_sparing_the_detector_changes_no_text(tmp_path, encoding, line):
-    (path := tmp_path / "tasks.csv").write_bytes((line * 20).encode(encoding))
-    assert text_of(path)[0] == read_text(path).text

@@ -2,13 +2,12 @@
 
 import shutil
 import sqlite3
-import tempfile
 from contextlib import closing
 from pathlib import Path
 
 from baseliner.doctor.checks import Check, Status, Topic
 from baseliner.errors import BaselinerError, describe
-from baseliner.files import atomic_file, held_alone
+from baseliner.files import atomic_file, held_alone, scratch_in
 from baseliner.journal import Journal, Kind
 from baseliner.language import translatable
 
@@ -40,9 +39,9 @@ def _try_a_journal(folder: Path) -> int:
     """As a sitting would, lock and all. Returns the bytes that are free."""
     folder.mkdir(parents=True, exist_ok=True)
     with (
-        tempfile.TemporaryDirectory(dir=folder) as scratch,
-        held_alone(Path(scratch, "lock"), "Files cannot be locked."),
-        closing(Journal(Path(scratch, "trial.sqlite"), "trial", "trial")) as journal,
+        scratch_in(folder) as scratch,
+        held_alone(scratch / "lock", "Files cannot be locked."),
+        closing(Journal(scratch / "trial.sqlite", "trial", "trial")) as journal,
     ):
         journal.append(Kind.RUN_STARTED, None, {})
     return shutil.disk_usage(folder).free
@@ -51,7 +50,7 @@ def _try_a_journal(folder: Path) -> int:
 def _try_a_file(folder: Path) -> None:
     nearest = next(each for each in (folder, *folder.parents) if each.exists())
     with (
-        tempfile.TemporaryDirectory(dir=nearest) as scratch,
-        atomic_file(Path(scratch, "f")) as file,
+        scratch_in(nearest) as scratch,
+        atomic_file(scratch / "trial") as file,
     ):
         file.write(b"trial")

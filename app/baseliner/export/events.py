@@ -1,6 +1,5 @@
 """The events, a piece at a time, so that memory does not grow with the study."""
 
-import tempfile
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -12,6 +11,7 @@ from sqlmodel import Session, select
 from baseliner.collection.branches import branches_of, hash_at
 from baseliner.export.frames import read_columns, schema_of
 from baseliner.export.privacy import Privacy
+from baseliner.files import scratch_in
 from baseliner.participants import all_participants
 from baseliner.progress import Progress, reporting
 from baseliner.study.schema import Assignment, Branch
@@ -36,11 +36,22 @@ def event_frames(session: Session, privacy: Privacy, progress: Progress) -> Iter
     """The first is empty, so that there is always one."""
     schema = schema_of("events")
     yield schema.to_frame()
-    for participant in reporting(all_participants(session), progress):
-        for frame in (
-            () if participant.withdrew else _frames_of(session, participant.participant_id)
-        ):
-            yield privacy.applied("events", frame.select(schema.names()).cast(schema))
+    people = (each for each in reporting(all_participants(session), progress) if not each.withdrew)
+    frames = (frame for each in people for frame in _frames_of(session, each.participant_id))
+    for piece in _joined(frames):
+        yield privacy.applied("events", piece.select(schema.names()).cast(schema))
+
+
+def _joined(frames: Iterable[pl.DataFrame]) -> Iterator[pl.DataFrame]:
+    """Cleaning and writing a frame has a fixed cost, which many short journals would multiply."""
+    waiting: list[pl.DataFrame] = []
+    for frame in frames:
+        waiting.append(frame)
+        if sum(map(len, waiting)) >= _PIECE // 4:
+            yield pl.concat(waiting, rechunk=True)
+            waiting = []
+    if waiting:
+        yield pl.concat(waiting, rechunk=True)
 
 
 def write_events(frames: Iterable[pl.DataFrame], folder: Path) -> None:
@@ -49,13 +60,13 @@ def write_events(frames: Iterable[pl.DataFrame], folder: Path) -> None:
         write_csv(frame, csv, is_start=piece == pieces[0], times=_TO_THE_MICROSECOND)
 
     pieces: list[Path] = []
-    with tempfile.TemporaryDirectory(dir=folder) as scratch:
+    with scratch_in(folder) as scratch:
         # One piece is written while the next is read.
         with (folder / "events.csv").open("wb") as csv, ThreadPoolExecutor(1) as writer:
             before: Future[None] = writer.submit(lambda: None)
             for frame in frames:
                 before.result()
-                pieces.append(Path(scratch, str(len(pieces))))
+                pieces.append(scratch / str(len(pieces)))
                 before = writer.submit(write, frame, pieces[-1])
             before.result()
         pl.scan_ipc(pieces, glob=False).sink_parquet(folder / "events.parquet")

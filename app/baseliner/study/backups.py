@@ -5,7 +5,6 @@ Leaving the events out keeps a backup small and quick enough to make before ever
 
 import re
 import sqlite3
-import tempfile
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -16,7 +15,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from baseliner.errors import BaselinerError
-from baseliner.files import atomic_file
+from baseliner.files import atomic_file, scratch_in
 from baseliner.language import tr, translatable
 from baseliner.study.layout import BACKUPS, DATABASE, KEY, SETTINGS, own_files
 
@@ -104,12 +103,6 @@ def unpacked(path: Path, folder: Path) -> Iterator[Path]:
             text = tr("{path} is damaged, or is not a backup of a study.")
             raise DamagedStudyError(text.format(path=path)) from error
         yield scratch
-
-
-@contextmanager
-def scratch_in(folder: Path) -> Iterator[Path]:
-    with tempfile.TemporaryDirectory(dir=folder, prefix=".partial-") as scratch:
-        yield Path(scratch)
 
 
 def _copy_without_events(source: Path, target: Path) -> None:

@@ -9,7 +9,7 @@ from nacl.signing import SigningKey
 from sqlmodel import Session, select
 
 from baseliner.errors import BaselinerError
-from baseliner.files import atomic_file, staged_folder, text_of
+from baseliner.files import atomic_file, staged_folder
 from baseliner.ids import file_name_part, new_id
 from baseliner.language import tr
 from baseliner.study.audit import Action, note
@@ -19,6 +19,7 @@ from baseliner.study.layout import DATABASE, KEY, SETTINGS
 from baseliner.study.schema import Participant, StudyRecord
 from baseliner.study.settings import Settings, changes_between, parse_settings, preset_path
 from baseliner.study.withdrawals import Withdrawals
+from baseliner.text import read_text
 
 
 class Study:
@@ -69,7 +70,7 @@ class Study:
     @property
     def settings_text(self) -> str:
         """Read afresh each time, since the coordinator edits the file by hand."""
-        return text_of(self.folder / SETTINGS)[0]
+        return read_text(self.folder / SETTINGS).text
 
     @property
     def settings(self) -> Settings:

@@ -5,7 +5,6 @@ from urllib.parse import urlsplit
 from sqlmodel import Session, col, select
 
 from baseliner.errors import BaselinerError
-from baseliner.files import text_of
 from baseliner.kit import Protocol
 from baseliner.language import LANGUAGES, tr
 from baseliner.locations import shipped
@@ -14,6 +13,7 @@ from baseliner.policy.rules import rule_files
 from baseliner.study.folder import Study
 from baseliner.study.layout import RULES, TEXTS
 from baseliner.study.schema import ProtocolVersion
+from baseliner.text import read_text
 
 TEXT_NAMES = ("consent", "instructions", "practice")
 
@@ -60,7 +60,7 @@ def texts_of(study: Study) -> dict[str, str]:
                 text = tr("{path} would not be shown. Name it {name}.en.txt or {name}.zh.txt.")
                 raise BaselinerError(text.format(path=path, name=name))
         for path in own or ours:
-            texts[path.stem] = text_of(path)[0].strip()
+            texts[path.stem] = read_text(path).text.strip()
             if not texts[path.stem] and name != "instructions":
                 raise BaselinerError(tr("{path} is empty.").format(path=path))
     return texts

@@ -15,10 +15,10 @@ from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
 from baseliner.errors import BaselinerError
-from baseliner.files import text_of
 from baseliner.language import recordable, tr, tr_recorded
 from baseliner.tables.cells import tidy
 from baseliner.tables.table import Unit
+from baseliner.text import read_text
 
 MAX_FILE_BYTES = 200 << 20
 MAX_UNPACKED_BYTES = 1 << 30
@@ -46,7 +46,7 @@ class Grid(NamedTuple):
 
 
 def delimited_grids(path: Path, encoding: str | None) -> list[Grid]:
-    text, encoding = text_of(path, encoding)
+    text, encoding = read_text(path, encoding)
     return [Grid(None, partial(_delimited_rows, path, text, mark), encoding) for mark in ",;\t|"]
 
 

@@ -7,11 +7,11 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from baseliner.errors import BaselinerError
-from baseliner.files import text_of
 from baseliner.language import tr
 from baseliner.tables.grids import Grid
 from baseliner.tables.table import Unit, header_key, place, refuse_too_long
 from baseliner.tables.values import Number, Pairs, too_deep, value_text
+from baseliner.text import read_text
 
 JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 MAX_KEYS = 1_000
@@ -30,7 +30,7 @@ _DECODER = json.JSONDecoder(
 
 def json_grids(path: Path, encoding: str | None) -> list[Grid]:
     """The content tells JSON from JSON Lines, since each is often saved under the other's name."""
-    text, encoding = text_of(path, encoding)
+    text, encoding = read_text(path, encoding)
     text = _FENCE.sub("", text) if text.lstrip().startswith("```") else text
     lines, values = [], []
     for line, value in _values(path, text):

@@ -7,16 +7,7 @@ from PySide6.QtMultimediaWidgets import QVideoWidget
 from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
 
 from baseliner.ui import theme
-from baseliner.ui.widgets import (
-    button,
-    centred,
-    column,
-    excerpt,
-    frame,
-    label,
-    progress_bar,
-    row,
-)
+from baseliner.ui.widgets import button, centred, column, excerpt, frame, label, progress_bar, row
 
 
 class Stage(QFrame):
