@@ -1,3 +1,3 @@
 """Human-baseline studies for video deep-research benchmarks."""
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"
