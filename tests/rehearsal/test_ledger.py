@@ -1,28 +1,18 @@
 """The story with scripted people, and that the ledger notices what it is there to notice."""
 
 import pytest
-from typer.testing import CliRunner
 
-from baseliner.cli.app import app
-from baseliner.errors import BaselinerError
 from rehearsal.commands import Commands
+from rehearsal.in_process import run_here
 from rehearsal.story import DROPOUTS, LEAST_SCALE, Rehearsal
 from support.studies import Exported
-
-
-def run_here(_, name, arguments):
-    """Starting Python is most of a small rehearsal's time."""
-    done = CliRunner().invoke(app, list(map(str, arguments)))
-    if not isinstance(done.exception, BaselinerError | SystemExit | None):
-        raise done.exception
-    return done.exit_code, done.stdout, f"{done.stderr}{done.exception or ''}"
 
 
 @pytest.fixture(scope="module")
 def rehearsal(tmp_path_factory):
     rehearsal = Rehearsal(tmp_path_factory.mktemp("run"), LEAST_SCALE, scripted=True, events=10)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(Commands, "run", run_here)
+        patch.setattr(Commands, "run", lambda _, name, arguments: run_here(arguments))
         rehearsal.run()
     return rehearsal
 
