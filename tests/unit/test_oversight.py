@@ -447,3 +447,10 @@ def test_a_watched_file_is_taken_once_it_has_stopped_growing(tmp_path):
     assert watch.arrivals() == [file]
     assert watch.take([file])[file].n_finished == 1
     assert watch.arrivals() == []
+
+
+@pytest.mark.parametrize("footer", [["Total", ""], ["TOTAL:", "2"], ["合计：2人", ""]])
+def test_a_rosters_closing_total_is_no_person(tmp_path, footer):
+    rows = [["name", "email"], ["Toto", "a@x.test"], ["计合", "b@x.test"], footer]
+    added = add_from_roster(make_study(tmp_path), write_csv(tmp_path / "people.csv", rows)).added
+    assert [each.name for each in added] == ["Toto", "计合"]

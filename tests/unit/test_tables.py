@@ -11,8 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from baseliner.errors import BaselinerError
-from baseliner.participants import roster
-from baseliner.tables import ReadOptions, cells, glimpse, read_table
+from baseliner.tables import ReadOptions, cells
 from baseliner.tables.grids import cell_text
 from baseliner.tasks.sheet import read_task_sheet
 
@@ -191,23 +190,3 @@ def test_cells_are_read_or_refused(text):
             if isinstance(value, ValueError)
             else value is None or fits(value)
         )
-
-
-@pytest.mark.parametrize("names", [["Ada O'Neil", "Ismail"], ["Ismail"], ["甲", "乙", "丙"]])
-@pytest.mark.parametrize("header", ["", "Name\n"])
-def test_a_roster_may_be_a_bare_list_of_names(tmp_path, names, header):
-    (path := tmp_path / "people.txt").write_text(header + "\n\n".join(names), encoding="utf-8")
-    assert [row.cells for row in read_table(path, roster.COLUMNS).rows] == [
-        {"name": each} for each in names
-    ]
-    assert list(glimpse(path, roster.COLUMNS).mapped) == ["name"]
-
-
-@pytest.mark.parametrize(
-    "content",
-    ["Names\nAda", "Our people\nAda", "参与者名单\n甲", "id\ns1", "Ada,Paris\nBo,Rome", "a@b.org"],
-)
-def test_a_list_that_may_hold_more_than_names_is_refused(tmp_path, content):
-    (path := tmp_path / "people.txt").write_text(content, encoding="utf-8")
-    with pytest.raises(BaselinerError, match="no column for"):
-        read_table(path, roster.COLUMNS)

@@ -79,7 +79,8 @@ def test_padded_and_titled_names_find_their_numbers(numbers, title):
 
 
 def cells(study):
-    sheet = cv2.imread(str(study.folder / "contact-sheets" / "1.jpg"))[..., ::-1].astype(int)
+    content = np.fromfile(study.folder / "contact-sheets" / "1.jpg", np.uint8)
+    sheet = cv2.imdecode(content, cv2.IMREAD_COLOR_RGB).astype(int)
     return [cell for row in np.vsplit(sheet, 3) for cell in np.hsplit(row, 4)]
 
 

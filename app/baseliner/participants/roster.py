@@ -1,5 +1,6 @@
 """Adding and updating participants from a list of names."""
 
+import re
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -23,6 +24,7 @@ COLUMNS = (
     Column("seen", "seen_tasks tasks_seen known_tasks 见过的任务 见过的题目 已见任务"),
     Column("validator", "is_validator 校验员"),
 )
+_TOTAL = re.compile(r"((grand )?total|合计|总计)[\s\d:：人]*", re.IGNORECASE)
 
 
 @dataclass
@@ -81,6 +83,8 @@ def _people_in(table: Table) -> list[tuple[Row, Participant]]:
     first_rows: dict[object, int] = {}
     listed = []
     for row in table.rows:
+        if row is table.rows[-1] and _TOTAL.fullmatch(row.cells.get("name", "")):
+            continue
         with table.checking(row):
             given, seen = row.cells.get("participant_id", ""), parse_list(row.cells.get("seen", ""))
             person = Participant(

@@ -1,7 +1,7 @@
 """Reading a whole table, or its first rows for a preview."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
 
@@ -12,7 +12,6 @@ from baseliner.tables.cells import SPREADSHEET_ERRORS
 from baseliner.tables.formats import grids_of
 from baseliner.tables.grids import Grid
 from baseliner.tables.header import Header, find_header, needed_fields
-from baseliner.tables.name_lists import NAME, is_name_list
 from baseliner.tables.table import (
     ROW_NUMBER,
     Column,
@@ -144,12 +143,7 @@ def _headers(
     if not wanted:
         text = tr("{path} has no sheet called {sheet!r}.")
         raise BaselinerError(text.format(path=path, sheet=options.sheet))
-    headers = [find_header(grid, columns, options) for grid in wanted]
-    is_open = not (options.columns or options.header_row or any(each.fits for each in headers))
-    if is_open and is_name_list(wanted, columns):
-        by_position = replace(options, columns={NAME: "column 1"}, header_row=0)
-        return [find_header(grid, columns, by_position) for grid in wanted]
-    return headers
+    return [find_header(grid, columns, options) for grid in wanted]
 
 
 def _likeliest(headers: list[Header]) -> Header:
