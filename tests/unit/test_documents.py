@@ -320,7 +320,8 @@ def test_pictures_and_recordings(opened, clip):
         assert opened("a.html", cv2.imencode(suffix, picture)[1].tobytes()).path.suffix == suffix
     scan = opened("scan", cv2.imencodemulti(".tiff", [picture, picture[::-1]])[1].tobytes())
     assert scan.path.suffix == ".png"
-    assert np.array_equal(cv2.imread(scan.path), np.vstack([picture, picture[::-1]]))
+    shown = cv2.imdecode(np.fromfile(scan.path, np.uint8), cv2.IMREAD_COLOR)
+    assert np.array_equal(shown, np.vstack([picture, picture[::-1]]))
     heights = cv2.imencode(".tiff", np.array([[-0.5, 0.5]], np.float32))[1].tobytes()
     assert cv2.imread(opened("map.tif", heights).path)[0, :, 0].tolist() == [0, 255]
     assert opened("report", b"%PDF-1.7\n").path.suffix == ".pdf"
@@ -387,7 +388,7 @@ def test_bad_members_are_refused_and_leave_nothing(opened):
         bundle.extract(member, unreported)
     with pytest.raises(BaselinerError, match="limit of 1 GB"):
         bundle.extract(member._replace(size=archive.MAX_MEMBER_BYTES + 1), unreported)
-    assert [path.name for path in bundle.folder.rglob("*") if path.is_file()] == ["names"]
+    assert [path.name for path in bundle.folder.rglob("*") if path.is_file()] == []
 
 
 def test_opening_in_a_child_process(tmp_path):
