@@ -247,3 +247,13 @@ def test_people_displace_bots_and_bots_never_join_people(study, tmp_path):
     result = exported(study)
     assert (len(result.attempts), result.summary["simulated"]) == (1, False)
     assert set(pl.read_parquet(result.folder / "events.parquet")["simulated"]) == {0}
+
+
+def test_bots_files_from_a_copy_stay_out_of_a_real_study(study, tmp_path):
+    kit = kit_for(study)
+    trial = Study(shutil.copytree(study.folder, tmp_path / "trial"))
+    simulate(trial, events_per_attempt=20)
+    collect(study, [play(kit, tmp_path / "laptop", [True])])
+    outcomes = collect(study, [trial.archive(simulated=True)])
+    assert all("a bot's" in str(each) for each in outcomes.values())
+    assert [row["simulated"] for row in exported(study).attempts] == ["0"]

@@ -314,16 +314,20 @@ def test_text_becomes_a_plain_copy(opened, name, text, shown):
     )
 
 
+def picture_at(path):
+    """On Windows, OpenCV opens only paths in the system's code page."""
+    return cv2.imdecode(np.fromfile(path, np.uint8), cv2.IMREAD_COLOR)
+
+
 def test_pictures_and_recordings(opened, clip):
     picture = np.arange(48, dtype=np.uint8).reshape(4, 4, 3)
     for suffix in (".png", ".jpg", ".webp", ".bmp"):
         assert opened("a.html", cv2.imencode(suffix, picture)[1].tobytes()).path.suffix == suffix
     scan = opened("scan", cv2.imencodemulti(".tiff", [picture, picture[::-1]])[1].tobytes())
     assert scan.path.suffix == ".png"
-    shown = cv2.imdecode(np.fromfile(scan.path, np.uint8), cv2.IMREAD_COLOR)
-    assert np.array_equal(shown, np.vstack([picture, picture[::-1]]))
+    assert np.array_equal(picture_at(scan.path), np.vstack([picture, picture[::-1]]))
     heights = cv2.imencode(".tiff", np.array([[-0.5, 0.5]], np.float32))[1].tobytes()
-    assert cv2.imread(opened("map.tif", heights).path)[0, :, 0].tolist() == [0, 255]
+    assert picture_at(opened("map.tif", heights).path)[0, :, 0].tolist() == [0, 255]
     assert opened("report", b"%PDF-1.7\n").path.suffix == ".pdf"
     assert isinstance(opened("watch", clip.read_bytes()), Recording)
 

@@ -5,6 +5,7 @@ import hashlib
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from operator import attrgetter
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
@@ -58,16 +59,25 @@ def collect(study: Study, paths: Iterable[Path], progress: Progress = unreported
         raise BaselinerError(tr("No results file was found there."))
     study.back_up(Occasion.COLLECTION)
     outcomes: Outcomes = {}
+    # Decided once, so that the order of these files does not matter.
+    take_results = partial(collect_one, takes_bots=not _is_real(study))
     for path, found in reporting({each.place: each for each in files}.items(), progress):
         try:
             with found.opened() as file:
-                take = collect_screenshots if found.is_screenshots else collect_one
+                take = collect_screenshots if found.is_screenshots else take_results
                 outcomes[path] = take(study, file)
         except BaselinerError as error:
             outcomes[path] = error
         except OSError as error:
             outcomes[path] = BaselinerError(describe(OSError(error.errno, error.strerror)))
     return outcomes
+
+
+def _is_real(study: Study) -> bool:
+    """It holds people's work, and is no rehearsal."""
+    with study.reading() as session:
+        origins = set(session.exec(select(Attempt.origin).distinct()))
+    return bool(origins) and Origin.SIMULATED not in origins
 
 
 @contextmanager
@@ -83,10 +93,14 @@ def _without_garbage_collection() -> Iterator[None]:
 
 
 @_without_garbage_collection()
-def collect_one(study: Study, file: BinaryIO, *, is_replay: bool = False) -> Collected:
+def collect_one(
+    study: Study, file: BinaryIO, *, is_replay: bool = False, takes_bots: bool = True
+) -> Collected:
     """A replay takes a file from the archive again, which is no news for the audit log."""
     snapshot = unseal_results(file, study.key)
     participant_id, simulated = snapshot.identity.participant_id, snapshot.identity.simulated
+    if simulated and not takes_bots:
+        raise BaselinerError(tr("This file is a bot's, and the study holds only people's work."))
     kinds = Counter(map(attrgetter("kind"), snapshot.events))
     with study.reading() as session:
         envelopes = _checked_kits(study, session, snapshot)
