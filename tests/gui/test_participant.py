@@ -202,7 +202,7 @@ def test_a_damaged_video_spends_no_viewing_and_holds_up_no_other_task(take, tmp_
 
 def test_a_video_that_shows_no_picture_is_not_spent(take, tmp_path, monkeypatch):
     # Import refuses such a file, so it has to be slipped past.
-    def unchecked(source, target):
+    def unchecked(source, target, *_):
         target.write(source.read_bytes())
         return 1000
 

@@ -62,7 +62,8 @@ def test_a_search_and_the_result_that_was_clicked(driver, web):
 def test_scrolling_copying_and_pasting(driver, web):
     web.pages["http://a.test/"] = f"{TALL}<p>founded in 1902</p><input></div>"
     driver.visit("http://a.test/")
-    driver.point_at("p")
+    driver.wait(lambda: driver.point_at("p") or driver.events("click"))
+    driver.qtbot.wait(300)  # A click that is still on its way would undo the selection.
     driver.script("getSelection().selectAllChildren(document.querySelector('p'))")
     driver.press("Ctrl+C")
     assert driver.await_event("copy") == {"tab": 1, "length": 15, "text": "founded in 1902"}

@@ -18,7 +18,8 @@ def stored_cookies(storage: Path) -> list[Cookie]:
     path = storage / "Cookies"
     query = "SELECT name, value, host_key, path, is_secure FROM cookies"
     if path.is_file():
-        with suppress(sqlite3.Error), closing(sqlite3.connect(path, timeout=0)) as database:
+        # After a change of language, the engine before may still be writing it.
+        with suppress(sqlite3.Error), closing(sqlite3.connect(path, timeout=2)) as database:
             return [Cookie._make((*row[:4], bool(row[4]))) for row in database.execute(query)]
     return []
 
