@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from openpyxl import load_workbook
 
-from baseliner.grading.matching import matches
 from baseliner.grading.rules import decide
+from baseliner.grading.rules.matching import matches
 from benchmarks.once import timed
 from benchmarks.table import heading, ratio, row
 from support.studies import outside_data

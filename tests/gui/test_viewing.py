@@ -295,3 +295,12 @@ def test_the_key_for_the_main_button_presses_no_other_while_the_video_gets_ready
     driver.wait(driver.viewing.start.isVisible)
     driver.press("Ctrl+Return")
     driver.await_event("video_played")
+
+
+def test_asking_for_help_pauses_the_video(watch, long_clip):
+    driver = watch(long_clip)
+    driver.play_until(100)
+    driver.click(driver.desk.header.help)
+    driver.choose("Guide")
+    assert not driver.viewing.playback.is_playing
+    assert driver.events("video_paused")

@@ -6,7 +6,7 @@ from baseliner.analysis.listing import list_attempts
 from baseliner.collection import import_attempts
 from baseliner.errors import BaselinerError
 from baseliner.grading import grade, set_verdicts, verdict_history
-from baseliner.grading.matching import matches
+from baseliner.grading.rules.matching import matches
 from baseliner.tasks import import_tasks
 from support.studies import exported, make_study, write_csv
 

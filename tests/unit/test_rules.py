@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from baseliner.grading.matching import matches
 from baseliner.grading.rules import decide, numerals, same_answer_key
+from baseliner.grading.rules.matching import matches
 
 
 def cases(table):

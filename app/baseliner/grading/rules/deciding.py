@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from baseliner.grading.matching import matches, normalise
 from baseliner.grading.rules import decisions, wording
 from baseliner.grading.rules.decisions import Decision
 from baseliner.grading.rules.giving_up import gives_up
 from baseliner.grading.rules.lists import judge_list, judge_row
+from baseliner.grading.rules.matching import matches, normalise
 from baseliner.grading.rules.patterns import compiled
 from baseliner.grading.rules.questions import Question, read_question
 from baseliner.grading.rules.single_values import is_single_value, judge_value

@@ -1,6 +1,6 @@
 """Which answers need only be judged once."""
 
-from baseliner.grading.matching import normalise
+from baseliner.grading.rules.matching import normalise
 from baseliner.grading.rules.patterns import HAN, compiled
 from baseliner.grading.rules.questions import read_question
 from baseliner.grading.rules.spelling import fold

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import cache
 
-from baseliner.grading.matching import normalise
+from baseliner.grading.rules.matching import normalise
 from baseliner.grading.rules.patterns import HAN, compiled
 
 _TOKEN = rf"[0-9]+(?:[.,][0-9]+)*|[^\W0-9_{HAN}]+|\S"

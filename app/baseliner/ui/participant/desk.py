@@ -42,6 +42,7 @@ class Desk(QWidget):
         self.connection, self.header = Connection(self.recorder, self), Header(self._sitting)
         self.header.break_wanted.connect(self._take_break)
         self.header.problem_reported.connect(lambda: self.task_page.ask_about_problem())
+        self.header.help.pressed.connect(self._pause_video)
         self.header.check_wanted.connect(lambda: self._show(self.equipment))
         self.task_list = TaskListPage(workplace, self.recorder, self.connection)
         self.task_list.results.saved.connect(self._on_results_saved)
@@ -200,6 +201,11 @@ class Desk(QWidget):
                 each.close()
         # Later, so that a page's file dialog has returned before the page is deleted.
         QTimer.singleShot(100, self, self._present)
+
+    def _pause_video(self) -> None:
+        """Or the one viewing would run on behind the guide."""
+        if page := self._made_task_page:
+            page.viewing.pause()
 
     def _take_break(self) -> None:
         if self.task_page.suspend():
