@@ -87,7 +87,7 @@ def _simulate_a_study(program, folder):
 
 def _play_the_demo(program):
     with program:
-        wait_for(lambda: list(program.home.rglob("journal.sqlite")), seconds=300)
+        wait_for(lambda: program.files_named("journal.sqlite"), seconds=300)
         program.get_admitted()
         for done in range(3):
             program.press_until("question_shown", GO, before=done)
@@ -98,5 +98,6 @@ def _play_the_demo(program):
             program.press_until("page_loaded", "Return")
             program.submit("1887")
             program.press_until("rated", "3", "4", "sleep", "0.2", "key", GO)
-        (summary,) = wait_for(lambda: list(program.home.rglob("demo/export/summary.json")))
+        summary = program.files_named("journal.sqlite")[0].parents[2] / "export" / "summary.json"
+        wait_for(summary.exists)
     assert json.loads(summary.read_bytes())["n_attempts"] == 15

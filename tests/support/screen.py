@@ -8,6 +8,7 @@ import subprocess
 import sys
 import time
 from contextlib import closing, contextmanager
+from pathlib import Path
 
 import pytest
 
@@ -95,8 +96,12 @@ class Program:
         self.press_until("answer_locked", GO)
         self.focus()
 
+    def files_named(self, name):
+        """Not rglob, which fails when a folder vanishes under it."""
+        return [Path(folder, name) for folder, _, names in os.walk(self.home) if name in names]
+
     def events(self, kind):
-        (path,) = self.home.rglob("journal.sqlite")
+        (path,) = self.files_named("journal.sqlite")
         with closing(sqlite3.connect(path)) as journal:
             rows = journal.execute("SELECT data FROM events WHERE kind = ? ORDER BY seq", (kind,))
             return [json.loads(data) for (data,) in rows]
