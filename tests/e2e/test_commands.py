@@ -41,6 +41,7 @@ def test_a_window_without_a_screen():
     assert "there is no screen" in run("demo", fails=True, env=no_screen)
 
 
+@pytest.mark.skipif(not __file__.isascii(), reason="an ASCII Python could not find this checkout")
 def test_listing_shows_text_as_text_in_any_locale(tmp_path, clip):
     study = make_study(tmp_path, n_tasks=1, clip=clip).folder
     question = "\x1b[2J[bold]故宫?"

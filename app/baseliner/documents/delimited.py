@@ -68,7 +68,7 @@ def rows_of(text: str, separator: str, progress: Progress = unreported) -> Itera
 
 def _split_leniently(line: str, separator: str) -> list[str]:
     mark = re.escape(separator)
-    sound = r'(?:[^"]|"")*+'
+    sound = r'(?>(?:[^"]++|"")*)'
     with_inner_quotes = rf'[^"]*+(?:(?<!{mark})"[^"]*+(?<!{mark})"[^"]*+)*?'
     cell = rf' *"({sound}|{with_inner_quotes})" *{mark}|([^{mark}]*){mark}'
     return [

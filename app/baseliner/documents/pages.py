@@ -17,7 +17,7 @@ from baseliner.language import recordable
 MAX_TEXT_CHARACTERS = 30_000_000
 MAX_PIXELS = 100_000_000
 _MAX_INDENT = 40
-_JSON_TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"|\[\s*\]|\{\s*\}|[\[\]{},:]|[^\s\[\]{},:"]+')
+_JSON_TOKEN = re.compile(r'"(?>(?:[^"\\]++|\\.)*)"|\[\s*\]|\{\s*\}|[\[\]{},:]|[^\s\[\]{},:"]+')
 
 
 def _copy_of(path: Path, suffix: str, folder: Path) -> Path:

@@ -16,7 +16,7 @@ from baseliner.policy.addresses import Address
 from baseliner.strict import Strict
 
 STUDY_ALLOWS = "The study allows it."
-BARE_HOST = re.compile(r"(?:[a-z0-9-]++\.)++[a-z][a-z0-9-]*+")
+BARE_HOST = re.compile(r"(?>(?:[a-z0-9-]++\.)+)[a-z][a-z0-9-]*+")
 # Where the files of a repository or data set can be had too.
 _MIRRORS = {
     "github.com": ("raw.githubusercontent.com", "codeload.github.com", "api.github.com/repos"),

@@ -27,7 +27,7 @@ _SECONDS = {
 }
 # NumPy prints a list with no commas between its items.
 _LIST_ITEM = re.compile(
-    r"""("(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'"""
+    r"""("(?>(?:[^"\\]++|\\.)*)"|'(?>(?:[^'\\]++|\\.)*)'"""
     r"|-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?|[Tt]rue|[Ff]alse|null|None|nan|NaN)"
     r"""(?:\s*,\s*|(?<=['"])\s+|\s*\Z)"""
 )

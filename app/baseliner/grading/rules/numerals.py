@@ -34,8 +34,9 @@ MULTIPLIERS |= {"万亿": 10**12, "亿": 10**8, "万": 10**4, "千": 1000}
 CHINESE_NUMERALS = "".join(_CHINESE_DIGITS | _CHINESE_PLACES)
 # After a space, "second" is the unit of time.
 ENGLISH_NUMBER = (
-    rf"{any_of(_ENGLISH)}\b(?:(?:-|(?:(?<=hundred)|(?<=thousand)|(?<=illion)) and | (?!second))"
-    rf"{any_of(_ENGLISH)}\b){{0,24}}+"
+    rf"{any_of(_ENGLISH)}\b(?>(?:"
+    r"(?:-|(?:(?<=hundred)|(?<=thousand)|(?<=illion)) and | (?!second))"
+    rf"{any_of(_ENGLISH)}\b){{0,24}})"
 )
 
 
