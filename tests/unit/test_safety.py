@@ -24,7 +24,7 @@ from baseliner.participants.withdrawal import erase_participant
 from baseliner.study import Study
 from baseliner.study.audit import Action, entries_of
 from baseliner.study.backups import KEEP_LATEST, Backup, Occasion, backups_in, thinned_out
-from baseliner.study.editing import change_settings, replace_settings, settings_text
+from baseliner.study.editing import change_settings, replace_settings
 from baseliner.tasks import edit_task, import_tasks
 from support.studies import (
     ROOT,
@@ -234,13 +234,13 @@ def test_the_log_tells_who_did_what_and_holds_no_name(study):
 
 def test_settings_keep_their_comments_and_never_become_unreadable(tmp_path):
     study = Study.create(tmp_path)
-    before, title = settings_text(study), 'A "study"\n[video] 研究'
+    before, title = study.settings_text, 'A "study"\n[video] 研究'
     for bad in ({"design.attempts_per_task": 0}, {"design.nothing": 1}, {"browser.engines": []}):
         with pytest.raises(BaselinerError, match=next(iter(bad))):
             change_settings(study, {"video.stills": 4, **bad})
-    assert settings_text(study) == before
+    assert study.settings_text == before
     change_settings(study, {"study.title": title})
-    assert (study.settings.study.title, settings_text(study).count("#")) == (
+    assert (study.settings.study.title, study.settings_text.count("#")) == (
         title,
         before.count("#"),
     )

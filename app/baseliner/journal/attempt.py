@@ -93,8 +93,7 @@ class AttemptState:
     def of(cls, events: Iterable[Event]) -> "AttemptState":
         state = cls()
         for event in events:
-            if event.kind not in _NO_BEARING:
-                state.apply(event)
+            state.apply(event)
         return state
 
     @property
@@ -112,6 +111,8 @@ class AttemptState:
 
     def apply(self, event: Event) -> None:
         """An event that fits no case changes nothing, so none can lock anyone out of their work."""
+        if event.kind in _NO_BEARING:
+            return
         data: Any = data_of(event)
         remember(self.history, event.kind, data)
         match event.kind, data, self.phase:

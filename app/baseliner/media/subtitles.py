@@ -73,7 +73,7 @@ def _plain(words: str) -> str:
 
 
 def _decode(body: bytes) -> str:
-    from baseliner.text import decode  # Slow to load, and seldom needed.
+    from baseliner.text import decode  # Slow to load, and a film may have no subtitles.
 
     return decode(body, "subtitles").text
 

@@ -4,10 +4,8 @@ from pathlib import Path
 from string import Template
 
 from baseliner.kit import Manifest
-from baseliner.language import LANGUAGES
-from baseliner.locations import shipped
 from baseliner.study import Study
-from baseliner.study.layout import TEXTS
+from baseliner.study.protocol import text_files
 from baseliner.text import read_text
 
 SUFFIX = ".how-to-start.txt"
@@ -15,11 +13,8 @@ SUFFIX = ".how-to-start.txt"
 
 def note_template(study: Study) -> Template:
     """In every language, since a study does not know who reads which, unless it has its own."""
-    own, ours = (
-        [path for each in LANGUAGES if (path := folder / f"start.{each}.txt").is_file()]
-        for folder in (study.folder / TEXTS, shipped("study_config", "texts"))
-    )
-    texts = [read_text(path).text for path in own] or [path.read_text("utf-8") for path in ours]
+    own, ours = text_files(study, "start")
+    texts = (read_text(path).text for path in own or ours)
     return Template(f"\n\n{'-' * 40}\n\n".join(map(str.strip, texts)) + "\n")
 
 

@@ -18,14 +18,10 @@ from baseliner.study.protocol import TEXT_NAMES
 from baseliner.study.settings import changes_between, flattened, parse_settings
 
 
-def settings_text(study: Study) -> str:
-    return study.settings_text
-
-
 def change_settings(study: Study, changes: Mapping[str, object]) -> None:
     """By keys such as design.attempts_per_task. Comments and other keys stay as they are."""
     with study.writing() as session:
-        known, document = flattened(study.settings), tomlkit.parse(settings_text(study))
+        known, document = flattened(study.settings), tomlkit.parse(study.settings_text)
         for key, value in changes.items():
             if key not in known:
                 raise BaselinerError(tr("There is no setting {key}.").format(key=key))
@@ -37,7 +33,7 @@ def change_settings(study: Study, changes: Mapping[str, object]) -> None:
 def replace_settings(study: Study, text: str, based_on: str) -> None:
     """`based_on` is the text that was edited, so that nobody else's change is undone unseen."""
     with study.writing() as session:
-        if settings_text(study) != based_on:
+        if study.settings_text != based_on:
             raise BaselinerError(tr("study.toml was changed while you were editing it."))
         _write(study, session, text)
 

@@ -1,5 +1,6 @@
 """The terms that participants get, and their version numbers."""
 
+from pathlib import Path
 from urllib.parse import urlsplit
 
 from sqlmodel import Session, col, select
@@ -46,14 +47,20 @@ def protocol_of(study: Study) -> Protocol:
     )
 
 
+def text_files(study: Study, name: str) -> tuple[list[Path], list[Path]]:
+    """The study's own and ours, in each language that there is."""
+    own, ours = (
+        [path for each in LANGUAGES if (path := folder / f"{name}.{each}.txt").is_file()]
+        for folder in (study.folder / TEXTS, shipped("study_config", "texts"))
+    )
+    return own, ours
+
+
 def texts_of(study: Study) -> dict[str, str]:
     """A study's own text replaces ours in every language, or some would agree to other words."""
     texts = {}
     for name in TEXT_NAMES:
-        own, ours = (
-            [path for each in LANGUAGES if (path := folder / f"{name}.{each}.txt").is_file()]
-            for folder in (study.folder / TEXTS, shipped("study_config", "texts"))
-        )
+        own, ours = text_files(study, name)
         for path in sorted((study.folder / TEXTS).glob("*")):
             is_meant = path.name.lower().startswith(name) and (path.suffix == ".txt" or not own)
             if is_meant and not any(map(path.samefile, own)):

@@ -3,7 +3,7 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QPoint, Qt, QUrl
+from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QDesktopServices, QTextBlockFormat, QTextCursor, QTextFormat
 from PySide6.QtWidgets import QDialog, QMenu, QTextBrowser, QToolButton, QWidget
 
@@ -11,7 +11,7 @@ from baseliner import __version__
 from baseliner.language import current_language, tr
 from baseliner.locations import shipped
 from baseliner.ui.dialogs import tell
-from baseliner.ui.widgets import button, column, row, tool_button
+from baseliner.ui.widgets import button, column, drop_down, row, tool_button
 
 _PICTURE_WIDTH = 720
 
@@ -32,8 +32,7 @@ def _pop_up(below: QWidget, guide: str) -> None:
         menu.addAction(tr("Third-party licences"), show)
     about = tr("Human-baseline studies for video deep-research benchmarks. Apache License 2.0.")
     menu.addAction(tr("About Baseliner"), lambda: tell(window, f"Baseliner {__version__}", about))
-    corner = below.mapToGlobal(below.rect().bottomRight())
-    menu.popup(corner - QPoint(menu.sizeHint().width(), 0))
+    drop_down(menu, below)
 
 
 def _open_doctor(window: QWidget) -> None:

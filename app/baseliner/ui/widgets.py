@@ -5,13 +5,14 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TypeAlias
 
-from PySide6.QtCore import Qt, QUrl
+from PySide6.QtCore import QPoint, Qt, QUrl
 from PySide6.QtGui import QDesktopServices, QKeyEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import (
     QBoxLayout,
     QFrame,
     QLabel,
     QLayout,
+    QMenu,
     QProgressBar,
     QPushButton,
     QScrollArea,
@@ -81,6 +82,12 @@ def tool_button(icon: str, name: str, on_click: Callable[[], object]) -> QToolBu
     made.setAccessibleName(name)
     made.clicked.connect(lambda: on_click())
     return made
+
+
+def drop_down(menu: QMenu, below: QWidget) -> None:
+    """Right-aligned, for a button at the window's right edge."""
+    corner = below.mapToGlobal(below.rect().bottomRight())
+    menu.popup(corner - QPoint(menu.sizeHint().width(), 0))
 
 
 def picture(icon: str, colour: str = "", size: int = 48) -> QLabel:

@@ -3,14 +3,14 @@
 from functools import partial
 from math import ceil
 
-from PySide6.QtCore import QPoint, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QMenu
 
 from baseliner.language import LANGUAGES, current_language, tr
 from baseliner.sitting import Sitting, Step
 from baseliner.ui import theme
 from baseliner.ui.help import help_button
-from baseliner.ui.widgets import button, label, logo, progress_bar, row, tool_button
+from baseliner.ui.widgets import button, drop_down, label, logo, progress_bar, row, tool_button
 
 
 class Header(QFrame):
@@ -93,5 +93,4 @@ class Header(QFrame):
             )
             menu.addAction(self.tr("What is recorded about you"), self.data_wanted.emit)
             menu.addAction(self.tr("Withdraw from the study…"), self.withdrawal_wanted.emit)
-        corner = self.more.mapToGlobal(self.more.rect().bottomRight())
-        menu.popup(corner - QPoint(menu.sizeHint().width(), 0))
+        drop_down(menu, self.more)

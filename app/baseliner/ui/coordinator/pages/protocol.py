@@ -178,4 +178,4 @@ def edit_settings_file(office: Office) -> None:
             width=900,
         )
 
-    office.read(editing.settings_text, ask)
+    office.read(lambda study: study.settings_text, ask)
