@@ -51,7 +51,7 @@ def test_a_dead_player_a_dead_browser_and_no_fonts_are_each_named(doctor, tmp_pa
         QTWEBENGINE_RESOURCES_PATH=str(tmp_path),
         FONTCONFIG_FILE=str(tmp_path / "fonts.conf"),
     )
-    for topic in ("Playback", "Sound", "Browser", "Guard", "Fonts"):
+    for topic in ("Playback", "Sound output", "Browser", "Guard", "Fonts"):
         assert f"failed  {topic}:" in report
     assert "ok      Disk:" in report
 

@@ -8,7 +8,7 @@ from baseliner.language import translatable
 
 class Topic(StrEnum):
     PLAYBACK = translatable("Playback")
-    SOUND = translatable("Sound")
+    SOUND = translatable("Sound output")
     BROWSER = translatable("Browser")
     GUARD = translatable("Guard")
     INPUT_METHOD = translatable("Input method")
